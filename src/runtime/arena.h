@@ -1,0 +1,57 @@
+/* Arenas: memory that is freed all at once, and growable arrays that live in one.
+ *
+ * Allocation gives zeroed memory aligned to 8 bytes, and raises a condition when there is none. */
+#ifndef RINGTAIL_RUNTIME_ARENA_H
+#define RINGTAIL_RUNTIME_ARENA_H
+
+#include "runtime/value.h"
+
+struct arena {
+  instance *rt; /* all else starts as zero */
+  struct arena_block *blocks;
+  char *top, *end;
+  size_t size; /* of all blocks */
+};
+
+struct arena_mark {
+  struct arena_block *block;
+  char *top;
+};
+
+void *arena_allocate(struct arena *arena, size_t size);
+/* A copy of `size` bytes, with a zero byte after it. */
+void *arena_copy(struct arena *arena, const void *data, size_t size);
+char *arena_format(struct arena *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* arena_release frees what was allocated since arena_mark. */
+struct arena_mark arena_mark(const struct arena *arena);
+void arena_release(struct arena *arena, struct arena_mark mark);
+/* Frees everything. The arena may be used again. */
+void arena_free(struct arena *arena);
+
+#define NEW(arena, type) ((type *)arena_allocate(arena, sizeof(type)))
+#define NEW_ARRAY(arena, type, count) ((type *)arena_allocate(arena, sizeof(type) * (count)))
+
+/* A growable array; zero is the empty one. PUSH evaluates `array` more than once, and the item
+ * must not itself push to the same array. */
+#define ARRAY(type)                                                                                \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    size_t count, capacity;                                                                        \
+  }
+#define PUSH(arena, array, ...)                                                                    \
+  do {                                                                                             \
+    if ((array).count == (array).capacity)                                                         \
+      (array).items = arena_grow(arena, (array).items, &(array).capacity, sizeof *(array).items);  \
+    (array).items[(array).count] = (__VA_ARGS__);                                                  \
+    (array).count++;                                                                               \
+  } while (0)
+#define POP(array) ((array).items[--(array).count])
+#define LAST(array) ((array).items[(array).count - 1])
+#define FOR_EACH(index, array) for (size_t index = 0; (index) < (array).count; (index)++)
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+void *arena_grow(struct arena *arena, void *items, size_t *capacity, size_t item_size);
+
+#endif

@@ -1,0 +1,61 @@
+/* Allocation and the write barrier.
+ *
+ * C code never collects. When the nursery fills, allocation carries on and compiled code collects
+ * at its next check, so a value in a C variable stays valid until the primitive returns, and
+ * builtins, the expander and the compiler need no roots. In return, a loop in C must not make
+ * unbounded garbage. Allocation raises a condition when the heap limit would be passed.
+ *
+ * Invariants: every word of a traced object is a value by the time the primitive returns or
+ * raises. A store into an object that existed before the primitive began goes through heap_store;
+ * a store into one that it allocated itself need not. */
+#ifndef RINGTAIL_RUNTIME_HEAP_H
+#define RINGTAIL_RUNTIME_HEAP_H
+
+#include "runtime/instance.h"
+
+enum {
+  LARGE_OBJECT_SIZE = 1 << 18, /* from this size on, an object is never moved */
+  HEAP_SLACK = 1 << 12,        /* what compiled code may allocate after one heap check */
+};
+
+enum contents { CONTENTS_TRACED, CONTENTS_RAW };
+
+void *heap_allocate_slowly(instance *rt, size_t size, enum contents contents);
+
+/* `size` is a multiple of OBJECT_ALIGNMENT. The memory is not cleared. */
+static inline void *heap_allocate(instance *rt, size_t size, enum contents contents) {
+  char *object = rt->heap_top;
+  if (size >= LARGE_OBJECT_SIZE || object + size > (char *)rt - 2 * (size_t)HEAP_SLACK)
+    return heap_allocate_slowly(rt, size, contents);
+  rt->heap_top = object + size;
+  return object;
+}
+
+static inline bool is_young(const instance *rt, uintptr_t address) {
+  return (uintptr_t)rt - address <= NURSERY_RESERVE;
+}
+
+void heap_grow_remembered_set(instance *rt);
+
+static inline void heap_store(instance *rt, value *slot, value v) {
+  *slot = v;
+  if (is_young(rt, (uintptr_t)slot) || !is_young(rt, v.bits)) return;
+  *rt->remembered_top++ = slot;
+  if (rt->remembered_top == rt->remembered_end) heap_grow_remembered_set(rt);
+}
+
+/* Raises the heap-limit condition unless `count` items of `size` bytes could be allocated. Call it
+ * before work whose size the program chose, and before handing that size to a library. */
+void heap_require(instance *rt, size_t count, size_t size);
+
+/* Counts memory held outside the heap, by an object with a finalizer, toward the next collection. */
+void heap_charge(instance *rt, size_t size);
+
+/* Calls `finalize` once `object` is unreachable, or when the instance is destroyed. It runs inside
+ * the collector: it must not allocate, raise or look at any value. */
+void heap_add_finalizer(instance *rt, value object, void (*finalize)(instance *, void *), void *data);
+
+/* Makes the next check collect everything. */
+void heap_request_major_collection(instance *rt);
+
+#endif

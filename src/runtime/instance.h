@@ -1,0 +1,112 @@
+/* An instance: all the state of one Scheme. Nothing in Ringtail is a mutable global.
+ *
+ * The instance sits in one mapping directly above its nursery, so that compiled code reaches
+ * every field, root slot and surplus argument, and tests whether an object is young, from a
+ * single register. Pages that are never touched cost nothing. */
+#ifndef RINGTAIL_RUNTIME_INSTANCE_H
+#define RINGTAIL_RUNTIME_INSTANCE_H
+
+#include "runtime/arena.h"
+
+#include <stdatomic.h>
+
+enum {
+  ARGUMENT_LIMIT = 1 << 20,
+  ROOT_SLOT_LIMIT = 1 << 21,
+  NURSERY_RESERVE = 1 << 25,
+  REGISTER_LIMIT = 32, /* of each class, on any engine */
+};
+
+enum engine_kind { ENGINE_NATIVE, ENGINE_PORTABLE };
+enum history { HISTORY_ON, HISTORY_OFF, HISTORY_FULL };
+
+/* The strings belong to the caller and outlive the instance. */
+struct options {
+  enum engine_kind engine;
+  enum history history;
+  unsigned disabled; /* optimisations that are switched off; see compiler/compiler.h */
+  unsigned dumped;   /* stages of the compiler to print on standard error */
+  bool verify;       /* check each IR between passes */
+  bool stress;       /* collect at every allocation */
+  size_t stack_limit, heap_limit;
+  size_t c_stack_budget; /* C stack that the expander and compiler may use */
+  const char *const *library_path;
+  size_t library_path_count;
+  const char *const *features; /* beyond the standard ones */
+  size_t feature_count;
+  const char *const *command_line;
+  size_t command_line_count;
+};
+
+struct statistics {
+  uint64_t allocated, minor_collections, major_collections, collection_nanoseconds;
+  uint64_t peak_heap, peak_stack, compile_nanoseconds, code_bytes;
+};
+
+/* Values that the run time and the built-in libraries share. The collector updates them. */
+enum root {
+  ROOT_CONTINUATION, /* the frames that lie beyond the base of the stack */
+  ROOT_WINDERS,
+  ROOT_HANDLERS,
+  ROOT_INPUT_PORT,
+  ROOT_OUTPUT_PORT,
+  ROOT_ERROR_PORT,
+  ROOT_RAISE,     /* the procedure that signals a condition from C */
+  ROOT_CONDITION, /* what is being raised through C */
+  ROOT_COUNT
+};
+
+struct instance {
+  /* Compiled code uses these on its fast paths. To ask for attention, the run time moves both
+   * limits so that the next check of either fails. */
+  char *heap_top;
+  _Atomic(uintptr_t) heap_check;
+  _Atomic(uintptr_t) stack_check;
+  value **remembered_top, **remembered_end;
+  uint64_t flonum_bias;
+  value *stack_pointer; /* at a return address, whenever C code runs */
+  void *c_stack_pointer;
+  value roots[ROOT_COUNT];
+  uint64_t registers[2 * REGISTER_LIMIT]; /* saved while C code runs */
+
+  atomic_bool interrupt_requested;
+  struct options options;
+  struct statistics statistics;
+  uintptr_t c_stack_floor;
+  struct catcher *catcher;
+
+  struct arena permanent; /* lives as long as the instance */
+  struct arena scratch;   /* valid until the running primitive returns */
+
+  /* Each part's own state. A part that is made on demand is NULL until then. */
+  struct heap *heap;
+  struct stack *stack;
+  struct symbol_table *symbols;
+  struct units *units;
+  struct trail_table *trail_table;
+  struct primitive_index *primitives;
+  struct port_table *ports;
+  struct library_table *libraries;
+  struct compiler *compiler;
+  const struct engine *engine;
+  void *engine_state;
+
+  value arguments[ARGUMENT_LIMIT]; /* those that do not fit in registers; not a root */
+  value slots[ROOT_SLOT_LIMIT];    /* global variables and movable constants; see unit.h */
+};
+
+/* Gives NULL when memory is short. The instance has no engine yet. */
+instance *instance_create(const struct options *options);
+void instance_destroy(instance *rt);
+
+/* Makes the running program raise an interrupt. Safe in a signal handler or another thread. */
+void instance_interrupt(instance *rt);
+
+/* Raises a limit condition when the C stack has outgrown its budget. Every C function that
+ * recurses on the shape of a program calls this. */
+void check_c_stack(instance *rt);
+
+/* A monotonic clock. */
+uint64_t nanoseconds_now(void);
+
+#endif

@@ -1,0 +1,33 @@
+/* A hash map from a non-zero word (an address, or a value's bits) to a word, in an arena.
+ *
+ * The address of a heap object is a good key only until the next collection. */
+#ifndef RINGTAIL_RUNTIME_MAP_H
+#define RINGTAIL_RUNTIME_MAP_H
+
+#include "runtime/arena.h"
+
+struct map_entry {
+  uintptr_t key; /* zero in an empty entry */
+  union {
+    uintptr_t word;
+    void *pointer;
+  };
+};
+
+struct map {
+  struct arena *arena; /* all else starts as zero */
+  struct map_entry *entries;
+  size_t count, capacity;
+};
+
+/* The entry for `key`, or NULL. */
+struct map_entry *map_find(const struct map *map, uintptr_t key);
+/* The entry for `key`, added with a zero word if need be. Valid until the next map_enter. */
+struct map_entry *map_enter(struct map *map, uintptr_t key);
+
+static inline void *map_get(const struct map *map, uintptr_t key) {
+  const struct map_entry *entry = map_find(map, key);
+  return entry ? entry->pointer : NULL;
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* What the run time knows of a procedure's code. */
+#ifndef RINGTAIL_RUNTIME_PROCEDURE_H
+#define RINGTAIL_RUNTIME_PROCEDURE_H
+
+#include "runtime/source.h"
+
+/* A procedure as the source has it, however many times the compiler copies it. */
+struct procedure_info {
+  value name; /* a symbol, or #f */
+  struct span span;
+  bool hidden;  /* built in or generated: reports show its caller instead */
+  bool wrapper; /* put around the user's code by a built-in macro; named after what holds it */
+};
+
+struct arity {
+  uint32_t required;
+  bool has_rest;
+};
+
+/* Shared by all closures of one lambda. */
+struct procedure {
+  const struct procedure_info *info;
+  struct unit *unit;
+  uint32_t free_count;
+  uint32_t code_slot; /* the root slot that holds the `code` for new closures */
+  const struct arity *arities;
+  uint32_t arity_count;
+};
+
+static inline struct procedure *code_procedure(const void *code) {
+  return ((struct procedure *const *)code)[-1];
+}
+
+static inline struct procedure *closure_procedure(value closure) {
+  return code_procedure(as_closure(closure)->code);
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* Source text, and places in it. */
+#ifndef RINGTAIL_RUNTIME_SOURCE_H
+#define RINGTAIL_RUNTIME_SOURCE_H
+
+#include "runtime/value.h"
+
+/* Lives as long as the instance. */
+struct source {
+  const char *name;
+  const char *text; /* UTF-8, without a byte-order mark */
+  size_t length;
+  bool built_in; /* part of Ringtail's own libraries, which reports keep out of sight */
+};
+
+/* Bytes [start, end) of a source. `source` is NULL for code that was never text. */
+struct span {
+  const struct source *source;
+  uint32_t start, end;
+};
+
+struct position {
+  uint32_t line, column;         /* from 1; the column counts characters */
+  uint32_t line_start, line_end; /* the line's bytes, without its ending */
+};
+
+/* Copies `name` and `text`. */
+const struct source *source_create(instance *rt, const char *name, const char *text, size_t length);
+/* Reads a file, or standard input for "-". Gives NULL with errno set if it cannot. */
+const struct source *source_read_file(instance *rt, const char *path);
+
+/* A line ends at LF, CRLF or a lone CR. */
+struct position source_position(const struct source *source, uint32_t offset);
+
+#endif

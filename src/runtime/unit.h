@@ -1,0 +1,52 @@
+/* Units: the owners of trees, code and constants.
+ *
+ * A program or library is a permanent unit. The unit of an `eval` is freed by the first major
+ * collection that finds no closure or frame of its code.
+ *
+ * C structures and compiled code outlive collections, so they never hold a movable value. They
+ * hold the index of a root slot (rt->slots), which the collector keeps up to date. */
+#ifndef RINGTAIL_RUNTIME_UNIT_H
+#define RINGTAIL_RUNTIME_UNIT_H
+
+#include "runtime/instance.h"
+
+struct unit {
+  struct arena arena;
+  struct unit *next;
+  bool permanent; /* may be set later, as when an `eval` defines a macro or a library */
+  bool marked;
+  ARRAY(uint32_t) slots;
+  ARRAY(value) symbols;
+  struct code_block *code; /* the engine's */
+};
+
+/* A value that a unit keeps: in root slot `slot`, or in `fixed` if that is zero. */
+struct constant {
+  value fixed;
+  uint32_t slot;
+};
+
+struct unit *unit_create(instance *rt, bool permanent);
+
+/* A new root slot, never zero, that lasts as long as the unit. */
+uint32_t unit_add_slot(struct unit *unit, value initial);
+
+/* Keeps any value for as long as the unit. A symbol may then be held as it is. */
+struct constant unit_keep(struct unit *unit, value v);
+
+static inline value constant_value(const instance *rt, struct constant constant) {
+  return constant.slot ? rt->slots[constant.slot] : constant.fixed;
+}
+
+/* For the collector. */
+struct units {
+  struct unit *all;
+  uint32_t slot_count;
+  uint32_t free_slot; /* free slots are chained through fixnums */
+};
+
+/* Frees the units that are neither marked nor permanent, and clears the marks. */
+void units_sweep(instance *rt);
+void units_destroy(instance *rt);
+
+#endif

@@ -1,0 +1,109 @@
+/* The core tree: what the expander makes of a program.
+ *
+ * Names are resolved and macros are gone, but nothing is optimised: a call is in tail position
+ * here exactly when it is in the source. A tree lives in the arena of its unit, which also keeps
+ * every symbol and constant that it mentions. No node is shared. */
+#ifndef RINGTAIL_SYNTAX_TREE_H
+#define RINGTAIL_SYNTAX_TREE_H
+
+#include "builtins/primitive.h"
+#include "runtime/source.h"
+#include "runtime/unit.h"
+
+struct variable {
+  value name; /* a symbol */
+  struct span span;
+  bool assigned;
+  void *note; /* for the pass that is walking the tree */
+};
+
+/* A top-level variable of a program, a library or the REPL. It lasts as long as the instance. */
+struct global {
+  value name;       /* a pinned symbol */
+  uint32_t slot;    /* the root slot with its value: UNBOUND until a definition has run */
+  struct span span; /* of the name in its definition */
+  struct unit *unit; /* of its definition; NULL while there is none */
+  /* The expression of its one definition if nothing else can ever change it; otherwise NULL.
+   * Settled before any code that refers to it runs. */
+  struct node *constant;
+  struct global_code *code; /* the compiler's */
+};
+
+struct clause {
+  struct variable **parameters; /* the rest parameter, if there is one, comes last */
+  uint32_t required;
+  bool has_rest;
+  struct node *body;
+};
+
+enum lambda_origin {
+  LAMBDA_WRITTEN,   /* by the user, or by one of the user's macros */
+  LAMBDA_LOOP,      /* the procedure of a named let or a do */
+  LAMBDA_WRAPPER,   /* put around the user's code by a built-in macro, such as guard or delay */
+  LAMBDA_GENERATED, /* a constructor, predicate, accessor or modifier of a record type */
+};
+
+struct lambda {
+  value name; /* the symbol that it is bound to by define, let or the like, or #f */
+  enum lambda_origin origin;
+  struct clause *clauses; /* several for case-lambda */
+  uint32_t clause_count;
+};
+
+enum node_kind {
+  NODE_CONSTANT,
+  NODE_LOCAL,
+  NODE_GLOBAL,
+  NODE_PRIMITIVE, /* the procedure, whether it is then called or not */
+  NODE_SET_LOCAL,
+  NODE_SET_GLOBAL,    /* an error if the global is unbound */
+  NODE_DEFINE_GLOBAL, /* only within a top-level form, outside any lambda */
+  NODE_IF,
+  NODE_SEQUENCE,
+  NODE_LAMBDA,
+  NODE_CALL,
+  NODE_LET,
+  NODE_LETREC,  /* letrec*; an expression among a body's definitions binds an unused variable */
+  NODE_RECEIVE, /* one binding of let-values */
+};
+
+struct node {
+  enum node_kind kind;
+  struct span span;
+  union {
+    struct constant constant;
+    struct variable *local;
+    struct global *global;
+    const struct primitive *primitive;
+    struct {
+      struct variable *local;
+      struct global *global;
+      struct node *value;
+    } set;
+    struct {
+      struct node *test, *then, *otherwise; /* none is NULL */
+    } branch;
+    struct {
+      struct node **items; /* at least one */
+      uint32_t count;
+    } sequence;
+    struct lambda lambda;
+    struct {
+      struct node *callee;
+      struct node **arguments;
+      uint32_t count;
+    } call;
+    struct {
+      struct variable **variables;
+      struct node **values;
+      uint32_t count;
+      struct node *body;
+    } let;
+    struct {
+      struct node *producer;
+      struct clause clause;
+    } receive;
+  };
+};
+
+#endif
