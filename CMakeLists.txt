@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.20)
+project(
+  Ringtail
+  VERSION 0.1.0
+  DESCRIPTION "An R7RS Scheme with guaranteed, fast and visible tail calls"
+  LANGUAGES C)
+
+option(RINGTAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-fno-strict-aliasing -Wall -Wextra -Werror)
+add_compile_definitions(_GNU_SOURCE RINGTAIL_VERSION="${PROJECT_VERSION}")
+if(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2 -g)
+endif()
+if(RINGTAIL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c)
+set(command_sources ${library_sources})
+list(FILTER command_sources INCLUDE REGEX "^src/cli/")
+list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+  set(engines native portable)
+  add_compile_definitions(RINGTAIL_NATIVE)
+else()
+  set(engines portable)
+  list(FILTER library_sources EXCLUDE REGEX "^src/backend/x86_64/")
+endif()
+
+ringtail_embed(${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/embedded_files.c)
+
+add_library(libringtail STATIC ${library_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
+set_target_properties(libringtail PROPERTIES OUTPUT_NAME ringtail)
+target_include_directories(libringtail PUBLIC src)
+target_link_libraries(libringtail PUBLIC Ringtail::gmp Ringtail::unistring m)
+
+if(command_sources)
+  add_executable(ringtail ${command_sources})
+  target_link_libraries(ringtail PRIVATE libringtail)
+
+  enable_testing()
+  add_subdirectory(tests)
+endif()

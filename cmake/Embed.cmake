@@ -1,0 +1,16 @@
+# Builds the files of a folder into the binary, as the table that syntax/embedded.h declares.
+
+# Adds the rule that makes the C file `output` from every file under `folder`.
+function(ringtail_embed folder output)
+  file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)
+  # The list is a dependency too, so that removing a file is a change.
+  file(CONFIGURE OUTPUT ${output}.list CONTENT "@paths@" @ONLY)
+  list(TRANSFORM paths PREPEND ${folder}/)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteEmbedded.cmake)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DOUTPUT=${output} -P ${script}
+    DEPENDS ${paths} ${output}.list ${script}
+    COMMENT "Embedding the Scheme libraries"
+    VERBATIM)
+endfunction()

@@ -1,0 +1,30 @@
+# Runs every Scheme test under every configuration; tests/run describes the two formats.
+#
+# A test is named CONFIGURATION/PATH, as in native-O0/language/control, so that `ctest -R` picks a
+# configuration, a folder or a file.
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/tests/*.scm ${PROJECT_SOURCE_DIR}/examples/*.scm)
+list(FILTER tests EXCLUDE REGEX "/(lib|data)/")
+
+function(add_scheme_test configuration path)
+  string(REGEX REPLACE "^tests/|\\.scm$" "" name ${path})
+  add_test(NAME ${configuration}/${name}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run $<TARGET_FILE:ringtail>
+                   ${PROJECT_SOURCE_DIR}/${path} --verify ${ARGN})
+  set_tests_properties(${configuration}/${name} PROPERTIES TIMEOUT 180)
+endfunction()
+
+foreach(path IN LISTS tests)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${path})
+  file(STRINGS ${PROJECT_SOURCE_DIR}/${path} heavy REGEX "; heavy($|[^a-z])")
+  foreach(engine IN LISTS engines)
+    add_scheme_test(${engine} ${path} --engine=${engine})
+    add_scheme_test(${engine}-O0 ${path} --engine=${engine} -O0)
+    if(NOT heavy)
+      add_scheme_test(${engine}-gc-stress ${path} --engine=${engine} --gc-stress)
+    endif()
+  endforeach()
+endforeach()
+
+add_test(NAME runner COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-self-test $<TARGET_FILE:ringtail>)
