@@ -17,10 +17,15 @@ struct source_reader {
   bool incomplete; /* set before raising, if more text could have completed the datum */
 };
 
-/* Gives false at the end of the text. Raises a CONDITION_READ with its place. */
+/* Gives false at the end of the text. Raises a CONDITION_READ with its place, having moved `offset`
+ * past the mistake. */
 bool read_source(instance *rt, struct source_reader *reader, value *datum, struct span *span);
 
 /* Gives false if `pair` was not read by this reader. */
 bool reader_span_of_car(const struct source_reader *reader, value pair, struct span *span);
+
+/* Reads one datum, without spans, from any supply of text. Gives EOF_VALUE at the end. */
+struct lexer;
+value read_datum(struct lexer *lexer);
 
 #endif

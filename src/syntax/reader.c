@@ -1,0 +1,361 @@
+/* Builds data from tokens, with a stack of the forms that are still open.
+ *
+ * A reference to a label whose datum is not finished reads as a placeholder. Each slot that gets
+ * one is noted, and filled in when the whole datum has been read; nothing moves meanwhile, because
+ * C code never collects. */
+#include "syntax/reader.h"
+
+#include "runtime/condition.h"
+#include "runtime/object.h"
+#include "syntax/lexer.h"
+
+enum { INITIAL_DEPTH = 32, TAB_WIDTH = 8, PLACEHOLDER_SHIFT = 8 };
+
+enum list_state { BEFORE_DOT, AFTER_DOT, AFTER_TAIL };
+
+/* A form that has begun with a token of kind `kind`, and waits for data. */
+struct open_form {
+  enum token_kind kind;
+  enum list_state state;
+  struct extent opener;
+  value datum; /* a list so far, an abbreviation's symbol, or a label's placeholder */
+  union {
+    value *tail;       /* of a list that has an element */
+    size_t first_item; /* of a vector or bytevector, in `items` */
+  };
+};
+
+struct parser {
+  struct lexer *lexer;
+  struct arena *arena;
+  struct map *spans; /* or NULL */
+  ARRAY(struct open_form) open;
+  ARRAY(value) items;
+  struct map placeholders; /* from a label's number, plus one, to its placeholder */
+  ARRAY(value) labelled;   /* by placeholder: its datum, or itself until that is finished */
+  ARRAY(value *) unfilled;
+  bool saw_reference;
+};
+
+static bool is_opener(enum token_kind kind) {
+  return kind == TOKEN_LIST || kind == TOKEN_VECTOR || kind == TOKEN_BYTEVECTOR;
+}
+
+static bool is_placeholder(value v) { return (v.bits & MARKER_MASK) == MARKER_UNBOUND; }
+
+static value *labelled_datum(struct parser *parser, value placeholder) {
+  return &parser->labelled.items[placeholder.bits >> PLACEHOLDER_SHIFT];
+}
+
+/* The datum of a placeholder, or the placeholder of the unfinished datum that it stands for. */
+static value resolve(struct parser *parser, value placeholder) {
+  value datum = placeholder;
+  while (is_placeholder(datum) && !same(*labelled_datum(parser, datum), datum))
+    datum = *labelled_datum(parser, datum);
+  *labelled_datum(parser, placeholder) = datum;
+  return datum;
+}
+
+static value define_label(struct parser *parser, value number) {
+  value placeholder = {parser->labelled.count << PLACEHOLDER_SHIFT | MARKER_UNBOUND};
+  PUSH(parser->arena, parser->labelled, placeholder);
+  map_enter(&parser->placeholders, fixnum_value(number) + 1)->word = placeholder.bits;
+  return placeholder;
+}
+
+static value refer_to_label(struct parser *parser, const struct token *token) {
+  const struct map_entry *entry = map_find(&parser->placeholders, fixnum_value(token->datum) + 1);
+  if (!entry)
+    lexer_fail(parser->lexer, token->extent, NULL, "the datum label %s is not defined",
+               lexer_excerpt(parser->lexer, token->extent));
+  parser->saw_reference = true;
+  return resolve(parser, (value){entry->word});
+}
+
+static inline void store(struct parser *parser, value *slot, value datum) {
+  *slot = datum;
+  if (is_placeholder(datum)) PUSH(parser->arena, parser->unfilled, slot);
+}
+
+static inline value make_element(struct parser *parser, value datum, struct extent place,
+                                 value rest) {
+  value pair = cons(parser->lexer->rt, datum, rest);
+  store(parser, &as_pair(pair)->car, datum);
+  if (parser->spans) map_enter(parser->spans, pair.bits)->word = place.start << 32 | place.end;
+  return pair;
+}
+
+/* A place in the text with its column, found by moving forward only. */
+struct ruler {
+  size_t offset, column;
+};
+
+/* Moves to `offset`, and tells whether that passed the end of a line. */
+static bool ruler_advance(struct ruler *ruler, const uint8_t *text, size_t offset) {
+  bool new_line = false;
+  for (; ruler->offset < offset; ruler->offset++) {
+    uint8_t byte = text[ruler->offset];
+    if (byte == '\n' || byte == '\r') {
+      ruler->column = 0;
+      new_line = true;
+    } else if (byte == '\t') {
+      ruler->column += TAB_WIDTH - ruler->column % TAB_WIDTH;
+    } else if ((byte & 0xc0) != 0x80) {
+      ruler->column++;
+    }
+  }
+  return new_line;
+}
+
+struct opener {
+  struct extent extent;
+  size_t column;
+};
+
+/* Goes over the tokens from `start` again, to find the form that most likely lacks its closer.
+ *
+ * A form is suspect when it holds a line that is indented no further than its opener. If it is the
+ * culprit, it ends by taking the closer of the form around it, so the line after its end makes that
+ * form suspect in turn, and so on to the end of the text. A suspect whose chain breaks was only
+ * laid out loosely. Gives false if there is none; `*evidence` is the offset of the telling line. */
+static bool find_unclosed(struct parser *parser, size_t start, struct extent *culprit,
+                          size_t *evidence) {
+  struct lexer lexer = *parser->lexer;
+  struct ruler ruler = {start, 0};
+  while (ruler.offset > 0 && !strchr("\r\n", lexer.text[ruler.offset - 1])) ruler.offset--;
+  ARRAY(struct opener) open = {0};
+  size_t suspect_depth = 0; /* of the form that now carries the suspicion; zero for none */
+  lexer.at = start;
+  struct token token;
+  for (lexer_next(&lexer, &token); token.kind != TOKEN_END; lexer_next(&lexer, &token)) {
+    bool starts_line = ruler_advance(&ruler, lexer.text, token.extent.start);
+    size_t column = ruler.column;
+    ruler_advance(&ruler, lexer.text, token.extent.end);
+    if (token.kind == TOKEN_CLOSE && open.count > 0) {
+      open.count--;
+      continue;
+    }
+    bool outdented = starts_line && open.count > 0 && column <= LAST(open).column;
+    if (suspect_depth > open.count) suspect_depth = outdented ? open.count : 0;
+    if (outdented && suspect_depth == 0) {
+      suspect_depth = open.count;
+      *culprit = LAST(open).extent;
+      *evidence = token.extent.start;
+    }
+    if (is_opener(token.kind)) PUSH(parser->arena, open, (struct opener){token.extent, column});
+  }
+  return suspect_depth > 0;
+}
+
+static noreturn void fail_for_lack_of_datum(struct parser *parser) {
+  struct extent opener = LAST(parser->open).opener;
+  lexer_fail(parser->lexer, opener, NULL, "expected a datum after %s",
+             lexer_excerpt(parser->lexer, opener));
+}
+
+static char closer_of(const struct lexer *lexer, struct extent opener) {
+  return lexer->text[opener.end - 1] == '[' ? ']' : ')';
+}
+
+static noreturn void fail_at_end(struct parser *parser) {
+  struct lexer *lexer = parser->lexer;
+  lexer->incomplete = true;
+  if (!is_opener(LAST(parser->open).kind)) fail_for_lack_of_datum(parser);
+  struct extent culprit;
+  size_t evidence;
+  const char *hint = NULL;
+  if (find_unclosed(parser, parser->open.items[0].opener.start, &culprit, &evidence))
+    hint = arena_format(parser->arena, "the indentation suggests a missing %c before line %zu",
+                        closer_of(lexer, culprit), lexer->supply->line(lexer, evidence));
+  else
+    culprit = LAST(parser->open).opener;
+  lexer_fail(lexer, culprit, hint, "unclosed %s",
+             closer_of(lexer, culprit) == ']' ? "bracket" : "parenthesis");
+}
+
+static inline void open_form(struct parser *parser, const struct token *token, value datum) {
+  PUSH(parser->arena, parser->open,
+       (struct open_form){.kind = token->kind,
+                          .opener = token->extent,
+                          .datum = datum,
+                          .first_item = parser->items.count});
+}
+
+static void take_dot(struct parser *parser, struct extent dot) {
+  struct open_form *form = parser->open.count ? &LAST(parser->open) : NULL;
+  if (!form || form->kind != TOKEN_LIST || is_null(form->datum) || form->state != BEFORE_DOT)
+    lexer_fail(parser->lexer, dot, "a dot goes before the last datum of a list, as in (a . b)",
+               "unexpected dot");
+  form->state = AFTER_DOT;
+}
+
+static value finish_vector(struct parser *parser, const struct open_form *form) {
+  instance *rt = parser->lexer->rt;
+  size_t first = form->first_item, length = parser->items.count - first;
+  bool bytes = form->kind == TOKEN_BYTEVECTOR;
+  value result = bytes ? make_bytevector(rt, length) : make_vector(rt, length, FALSE_VALUE);
+  for (size_t i = 0; i < length; i++) {
+    value item = parser->items.items[first + i];
+    if (bytes)
+      as_bytevector(result)->bytes[i] = (uint8_t)fixnum_value(item);
+    else
+      store(parser, &as_vector(result)->items[i], item);
+  }
+  parser->items.count = first;
+  return result;
+}
+
+/* Gives the datum that a closer ends, and widens `*place` from the closer to all of it. */
+static inline value close_form(struct parser *parser, struct extent *place) {
+  struct lexer *lexer = parser->lexer;
+  char closer = (char)lexer->text[place->start];
+  if (parser->open.count == 0)
+    lexer_fail(lexer, *place, "an earlier form may have been closed too soon",
+               "unexpected %c with nothing to close", closer);
+  const struct open_form *form = &LAST(parser->open);
+  if (!is_opener(form->kind)) fail_for_lack_of_datum(parser);
+  if (closer != closer_of(lexer, form->opener))
+    lexer_fail(lexer, *place, NULL, "expected %c to close the %s on line %zu, got %c",
+               closer_of(lexer, form->opener), lexer_excerpt(lexer, form->opener),
+               lexer->supply->line(lexer, form->opener.start), closer);
+  if (form->state == AFTER_DOT) lexer_fail(lexer, *place, NULL, "expected a datum after the dot");
+  parser->open.count--;
+  place->start = form->opener.start;
+  return form->kind == TOKEN_LIST ? form->datum : finish_vector(parser, form);
+}
+
+static inline void add_to_list(struct parser *parser, struct open_form *form, value datum,
+                               struct extent place) {
+  if (form->state == BEFORE_DOT) {
+    value pair = make_element(parser, datum, place, NULL_VALUE);
+    *(is_null(form->datum) ? &form->datum : form->tail) = pair;
+    form->tail = &as_pair(pair)->cdr;
+  } else if (form->state == AFTER_DOT) {
+    store(parser, form->tail, datum);
+    form->state = AFTER_TAIL;
+  } else {
+    lexer_fail(parser->lexer, place, NULL, "expected only one datum after the dot");
+  }
+}
+
+static void add_to_vector(struct parser *parser, const struct open_form *form, value datum,
+                          struct extent place) {
+  if (form->kind == TOKEN_BYTEVECTOR && !(is_fixnum(datum) && (uint64_t)fixnum_value(datum) < 256))
+    lexer_fail(parser->lexer, place, NULL, "expected a byte from 0 to 255 in #u8(...), got %s",
+               lexer_excerpt(parser->lexer, place));
+  PUSH(parser->arena, parser->items, datum);
+}
+
+/* Hands a finished datum to the forms that wait for it. Gives true if it is the outermost one. */
+static inline bool deliver(struct parser *parser, value *datum, struct extent *place) {
+  for (; parser->open.count > 0; parser->open.count--) {
+    struct open_form *form = &LAST(parser->open);
+    switch (form->kind) {
+    case TOKEN_LIST: add_to_list(parser, form, *datum, *place); return false;
+    case TOKEN_DATUM_COMMENT: parser->open.count--; return false;
+    case TOKEN_ABBREVIATION:
+      *datum = make_element(parser, form->datum, form->opener,
+                            make_element(parser, *datum, *place, NULL_VALUE));
+      break;
+    case TOKEN_LABEL:
+      if (same(*datum, form->datum))
+        lexer_fail(parser->lexer, form->opener, NULL, "the datum label %s labels only itself",
+                   lexer_excerpt(parser->lexer, form->opener));
+      *labelled_datum(parser, form->datum) = *datum;
+      break;
+    default: add_to_vector(parser, form, *datum, *place); return false;
+    }
+    place->start = form->opener.start;
+  }
+  return true;
+}
+
+static value parse(struct parser *parser, struct extent *place) {
+  for (;;) {
+    struct token token;
+    lexer_next(parser->lexer, &token);
+    *place = token.extent;
+    value datum;
+    switch (token.kind) {
+    case TOKEN_ATOM: datum = token.datum; break;
+    case TOKEN_CLOSE: datum = close_form(parser, place); break;
+    case TOKEN_REFERENCE: datum = refer_to_label(parser, &token); break;
+    case TOKEN_DOT: take_dot(parser, token.extent); continue;
+    case TOKEN_ABBREVIATION: open_form(parser, &token, token.datum); continue;
+    case TOKEN_LABEL: open_form(parser, &token, define_label(parser, token.datum)); continue;
+    case TOKEN_END:
+      if (parser->open.count > 0) fail_at_end(parser);
+      return EOF_VALUE;
+    default: open_form(parser, &token, NULL_VALUE); continue;
+    }
+    if (deliver(parser, &datum, place)) return datum;
+  }
+}
+
+static value read_outermost(struct lexer *lexer, struct map *spans, struct extent *place,
+                            bool *saw_labels) {
+  struct arena *scratch = &lexer->rt->scratch;
+  struct arena_mark before = arena_mark(scratch);
+  struct open_form shallow[INITIAL_DEPTH];
+  struct parser parser = {.lexer = lexer,
+                          .arena = scratch,
+                          .spans = spans,
+                          .open = {shallow, 0, INITIAL_DEPTH},
+                          .placeholders = {.arena = scratch}};
+  value datum = parse(&parser, place);
+  if (is_placeholder(datum)) datum = resolve(&parser, datum);
+  FOR_EACH (i, parser.unfilled) {
+    value *slot = parser.unfilled.items[i];
+    *slot = resolve(&parser, *slot);
+  }
+  if (parser.saw_reference) *saw_labels = true;
+  if (!spans || spans->arena != scratch) arena_release(scratch, before);
+  return datum;
+}
+
+value read_datum(struct lexer *lexer) {
+  struct extent place;
+  bool saw_labels = false;
+  return read_outermost(lexer, NULL, &place, &saw_labels);
+}
+
+static struct span source_span(const struct source_reader *reader, struct extent place) {
+  return (struct span){reader->source, (uint32_t)place.start, (uint32_t)place.end};
+}
+
+static size_t source_line(struct lexer *lexer, size_t offset) {
+  const struct source_reader *reader = lexer->context;
+  return source_position(reader->source, (uint32_t)offset).line;
+}
+
+static void source_fail(struct lexer *lexer, struct extent place, const char *hint,
+                        const char *message) {
+  struct source_reader *reader = lexer->context;
+  reader->offset = lexer->at;
+  reader->incomplete = lexer->incomplete;
+  raise_at(lexer->rt, CONDITION_READ, source_span(reader, place), hint, "%s", message);
+}
+
+bool read_source(instance *rt, struct source_reader *reader, value *datum, struct span *span) {
+  static const struct text_supply supply = {NULL, source_line, source_fail};
+  struct lexer lexer = {.rt = rt,
+                        .supply = &supply,
+                        .context = reader,
+                        .text = (const uint8_t *)reader->source->text,
+                        .length = reader->source->length,
+                        .at = reader->offset,
+                        .fold_case = &reader->fold_case};
+  reader->incomplete = false;
+  struct extent place;
+  *datum = read_outermost(&lexer, &reader->spans, &place, &reader->saw_labels);
+  *span = source_span(reader, place);
+  reader->offset = lexer.at;
+  return !same(*datum, EOF_VALUE);
+}
+
+bool reader_span_of_car(const struct source_reader *reader, value pair, struct span *span) {
+  const struct map_entry *entry = map_find(&reader->spans, pair.bits);
+  if (!entry) return false;
+  *span = source_span(reader, (struct extent){entry->word >> 32, entry->word & UINT32_MAX});
+  return true;
+}
