@@ -1,0 +1,8 @@
+;;; The Unicode properties and case of characters and strings.
+
+(define-library (scheme char)
+  (import (ringtail core))
+  (export char-alphabetic? char-ci<=? char-ci<? char-ci=? char-ci>=? char-ci>? char-downcase
+          char-foldcase char-lower-case? char-numeric? char-upcase char-upper-case?
+          char-whitespace? digit-value string-ci<=? string-ci<? string-ci=? string-ci>=?
+          string-ci>? string-downcase string-foldcase string-upcase))

@@ -1,0 +1,5 @@
+;;; Reading data from text.
+
+(define-library (scheme read)
+  (import (ringtail core))
+  (export read))
