@@ -35,6 +35,11 @@ enum primitive_flags {
   /* The leaf is binary, and (f a b c) is true when (f a b) and (f b c) are. Both always run. */
   P_CHAIN = 1 << 4,
 
+  /* It acts on the continuation of the procedure that calls it, which is never inlined. */
+  P_CONTROL = 1 << 5,
+  /* Its error messages name the operation themselves. */
+  P_NAMELESS = 1 << 6,
+
   P_PURE = P_FOLDABLE | P_REMOVABLE | P_NO_ALLOCATION,
 };
 
@@ -56,6 +61,7 @@ const struct primitive *primitive_find(instance *rt, const char *name);
 
 size_t primitive_parameter_count(const struct primitive *primitive);
 size_t primitive_required_count(const struct primitive *primitive);
+bool primitive_is_variadic(const struct primitive *primitive);
 bool primitive_accepts(const struct primitive *primitive, size_t argument_count);
 
 /* Calls a leaf with `count` values, one for each of its parameters. */

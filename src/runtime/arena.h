@@ -6,6 +6,8 @@
 
 #include "runtime/value.h"
 
+#include <stdarg.h>
+
 struct arena {
   instance *rt; /* all else starts as zero */
   struct arena_block *blocks;
@@ -23,6 +25,8 @@ void *arena_allocate(struct arena *arena, size_t size);
 void *arena_copy(struct arena *arena, const void *data, size_t size);
 char *arena_format(struct arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+char *arena_format_list(struct arena *arena, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* arena_release frees what was allocated since arena_mark. */
 struct arena_mark arena_mark(const struct arena *arena);

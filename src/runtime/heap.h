@@ -48,14 +48,30 @@ static inline void heap_store(instance *rt, value *slot, value v) {
  * before work whose size the program chose, and before handing that size to a library. */
 void heap_require(instance *rt, size_t count, size_t size);
 
-/* Counts memory held outside the heap, by an object with a finalizer, toward the next collection. */
+/* Counts memory held outside the heap, by an object with a finalizer, toward the next collection.
+ */
 void heap_charge(instance *rt, size_t size);
 
 /* Calls `finalize` once `object` is unreachable, or when the instance is destroyed. It runs inside
  * the collector: it must not allocate, raise or look at any value. */
-void heap_add_finalizer(instance *rt, value object, void (*finalize)(instance *, void *), void *data);
+void heap_add_finalizer(instance *rt, value object, void (*finalize)(instance *, void *),
+                        void *data);
 
 /* Makes the next check collect everything. */
 void heap_request_major_collection(instance *rt);
+
+/* Has the next collection scan a new frame or backtrace object that is not young. */
+void heap_remember_object(instance *rt, value object);
+
+void heap_create(instance *rt);
+void heap_destroy(instance *rt);
+
+/* Collects if the nursery is full or a collection was requested. For compiled code's checks alone:
+ * every live value must be in a root, or described by the stack's sites. */
+void heap_collect_if_due(instance *rt);
+/* What rt->heap_check should be when nothing else wants attention. */
+uintptr_t heap_check_value(const instance *rt);
+/* Bytes allocated so far. */
+uint64_t heap_allocated(const instance *rt);
 
 #endif

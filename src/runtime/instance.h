@@ -53,6 +53,7 @@ enum root {
   ROOT_ERROR_PORT,
   ROOT_RAISE,     /* the procedure that signals a condition from C */
   ROOT_CONDITION, /* what is being raised through C */
+  ROOT_OUT_OF_MEMORY,
   ROOT_COUNT
 };
 
@@ -74,6 +75,9 @@ struct instance {
   struct statistics statistics;
   uintptr_t c_stack_floor;
   struct catcher *catcher;
+  bool condition_wants_name; /* its message is still to get the name of the primitive */
+  bool exiting;              /* what is passing through C is a call of `exit` */
+  int exit_status;
 
   struct arena permanent; /* lives as long as the instance */
   struct arena scratch;   /* valid until the running primitive returns */
@@ -90,10 +94,14 @@ struct instance {
   struct compiler *compiler;
   const struct engine *engine;
   void *engine_state;
+  void (*destroy_parts)(instance *rt); /* those above the run time; called after finalizers */
 
   value arguments[ARGUMENT_LIMIT]; /* those that do not fit in registers; not a root */
   value slots[ROOT_SLOT_LIMIT];    /* global variables and movable constants; see unit.h */
 };
+
+/* The limits that suit this machine, the native engine if there is one, and nothing else set. */
+struct options default_options(void);
 
 /* Gives NULL when memory is short. The instance has no engine yet. */
 instance *instance_create(const struct options *options);
@@ -101,6 +109,10 @@ void instance_destroy(instance *rt);
 
 /* Makes the running program raise an interrupt. Safe in a signal handler or another thread. */
 void instance_interrupt(instance *rt);
+
+/* What compiled code calls when a check of the heap or the stack fails. May collect, and may raise
+ * an interrupt or an exhausted limit. */
+void instance_attend(instance *rt);
 
 /* Raises a limit condition when the C stack has outgrown its budget. Every C function that
  * recurses on the shape of a program calls this. */

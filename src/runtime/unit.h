@@ -13,6 +13,7 @@
 struct unit {
   struct arena arena;
   struct unit *next;
+  struct unit *next_unscanned; /* the collector's */
   bool permanent; /* may be set later, as when an `eval` defines a macro or a library */
   bool marked;
   ARRAY(uint32_t) slots;

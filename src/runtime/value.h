@@ -193,7 +193,9 @@ static inline value make_fixnum(int64_t n) { return (value){(uint64_t)n << FIXNU
 static inline int64_t fixnum_value(value v) { return (int64_t)v.bits >> FIXNUM_SHIFT; }
 
 static inline bool is_char(value v) { return (v.bits & MARKER_MASK) == MARKER_CHAR; }
-static inline value make_char(uint32_t c) { return (value){(uint64_t)c << CHAR_SHIFT | MARKER_CHAR}; }
+static inline value make_char(uint32_t c) {
+  return (value){(uint64_t)c << CHAR_SHIFT | MARKER_CHAR};
+}
 static inline uint32_t char_value(value v) { return (uint32_t)(v.bits >> CHAR_SHIFT); }
 
 static inline bool is_pointer(value v) { return v.bits & 1; }

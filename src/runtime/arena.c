@@ -1,0 +1,94 @@
+/* Arenas: a chain of blocks that grow geometrically. */
+#include "runtime/arena.h"
+
+#include "runtime/condition.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SMALLEST_BLOCK = 1 << 10, LARGEST_BLOCK = 1 << 18, SCRATCH_ALLOWANCE = 1 << 20 };
+
+struct arena_block {
+  struct arena_block *older;
+  size_t size;
+  char bytes[];
+};
+
+static void add_block(struct arena *arena, size_t needed) {
+  size_t size = arena->size < SMALLEST_BLOCK ? SMALLEST_BLOCK : arena->size;
+  if (size > LARGEST_BLOCK) size = LARGEST_BLOCK;
+  if (size < needed) size = needed;
+  struct arena_block *block = malloc(sizeof *block + size);
+  if (!block) raise_out_of_memory(arena->rt);
+  *block = (struct arena_block){arena->blocks, size};
+  arena->blocks = block;
+  arena->top = block->bytes;
+  arena->end = block->bytes + size;
+  arena->size += size;
+  if (arena->size > SCRATCH_ALLOWANCE && arena == &arena->rt->scratch)
+    atomic_store(&arena->rt->heap_check, 0); /* the next check empties it */
+}
+
+static void *take(struct arena *arena, size_t size) {
+  if (size > PTRDIFF_MAX / 2) raise_out_of_memory(arena->rt);
+  size = (size + WORD_SIZE - 1) & ~(size_t)(WORD_SIZE - 1);
+  if (!arena->blocks || size > (size_t)(arena->end - arena->top)) add_block(arena, size);
+  char *memory = arena->top;
+  arena->top += size;
+  return memory;
+}
+
+void *arena_allocate(struct arena *arena, size_t size) {
+  return memset(take(arena, size), 0, size);
+}
+
+void *arena_copy(struct arena *arena, const void *data, size_t size) {
+  char *copy = take(arena, size + 1);
+  if (size) memcpy(copy, data, size);
+  copy[size] = 0;
+  return copy;
+}
+
+char *arena_format_list(struct arena *arena, const char *format, va_list arguments) {
+  va_list again;
+  va_copy(again, arguments);
+  size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+  va_end(again);
+  char *text = take(arena, size);
+  (void)vsnprintf(text, size, format, arguments);
+  return text;
+}
+
+char *arena_format(struct arena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = arena_format_list(arena, format, arguments);
+  va_end(arguments);
+  return text;
+}
+
+struct arena_mark arena_mark(const struct arena *arena) {
+  return (struct arena_mark){arena->blocks, arena->top};
+}
+
+void arena_release(struct arena *arena, struct arena_mark mark) {
+  while (arena->blocks != mark.block) {
+    struct arena_block *block = arena->blocks;
+    arena->blocks = block->older;
+    arena->size -= block->size;
+    free(block);
+  }
+  arena->top = mark.top;
+  arena->end = mark.block ? mark.block->bytes + mark.block->size : NULL;
+}
+
+void arena_free(struct arena *arena) { arena_release(arena, (struct arena_mark){0}); }
+
+void *arena_grow(struct arena *arena, void *items, size_t *capacity, size_t item_size) {
+  size_t grown = *capacity ? 2 * *capacity : 4;
+  void *copy = arena_allocate(arena, grown * item_size);
+  if (*capacity) memcpy(copy, items, *capacity * item_size);
+  *capacity = grown;
+  return copy;
+}

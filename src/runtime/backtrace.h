@@ -1,0 +1,24 @@
+/* Backtraces: a record of the continuation's sites and trails, without its values. */
+#ifndef RINGTAIL_RUNTIME_BACKTRACE_H
+#define RINGTAIL_RUNTIME_BACKTRACE_H
+
+#include "runtime/site.h"
+
+/* `count` equal frames in a row, or with no site, a gap of that many; zero if it is not known. */
+struct backtrace_entry {
+  const struct site *site;
+  uint64_t trail;
+  uint64_t count;
+};
+
+struct backtrace {
+  value header;
+  size_t count;
+  struct backtrace_entry entries[]; /* the most recent first */
+};
+
+/* Records the continuation. If `whole`, that takes time in proportion to its depth, and any gap is
+ * in the middle; otherwise it stops after the most recent frames. */
+value backtrace_capture(instance *rt, bool whole);
+
+#endif

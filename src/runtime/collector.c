@@ -1,0 +1,281 @@
+/* The collector: Cheney's copying algorithm, over the nursery or over everything.
+ *
+ * Objects whose words are all values are copied to one space, which is scanned a word at a time
+ * with no regard for where an object starts. Frames and backtraces need their sites to be read, so
+ * they go with the raw data and onto a list. A moved object starts with MARKER_FORWARDED and its
+ * new value. A major collection visits each slot once, so it never meets a pointer to a copy. */
+#include "runtime/backtrace.h"
+#include "runtime/object.h"
+#include "runtime/spaces.h"
+#include "runtime/stack.h"
+#include "runtime/symbol.h"
+#include "runtime/unit.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+struct collector {
+  instance *rt;
+  struct heap *heap;
+  bool major;
+  struct unit *unscanned_units;
+};
+
+static void mark_unit(struct collector *gc, struct unit *unit) {
+  if (!gc->major || unit->marked) return;
+  unit->marked = true;
+  unit->next_unscanned = gc->unscanned_units;
+  gc->unscanned_units = unit;
+}
+
+static void scan_later(struct heap *heap, value object) {
+  struct pair *link = space_allocate(heap, &heap->spaces[CONTENTS_RAW], sizeof *link);
+  *link = (struct pair){object, {(uintptr_t)heap->unscanned_objects}};
+  heap->unscanned_objects = link;
+}
+
+static bool needs_its_sites(value v) {
+  return is_object(v, OBJECT_FRAME) || is_object(v, OBJECT_BACKTRACE);
+}
+
+static void mark_large(struct heap *heap, value v) {
+  char *object = (char *)(uintptr_t)(v.bits & ~(uint64_t)POINTER_MASK);
+  struct large_object *large = (struct large_object *)(object - sizeof *large);
+  if (large->marked) return;
+  large->marked = true;
+  if (needs_its_sites(v)) scan_later(heap, v);
+  if (large->contents == CONTENTS_RAW) return;
+  large->next_unscanned = heap->unscanned_large;
+  heap->unscanned_large = large;
+}
+
+/* Any object but a pair or a symbol, that has not been moved yet. */
+static value evacuate_object(struct collector *gc, value v) {
+  enum tag tag = v.bits & POINTER_MASK;
+  value *words = untag(v, tag);
+  enum contents contents = CONTENTS_TRACED;
+  size_t size = WORD_SIZE;
+  switch (tag) {
+  case TAG_CLOSURE: {
+    const struct procedure *procedure = closure_procedure(v);
+    size += (size_t)procedure->free_count * WORD_SIZE;
+    mark_unit(gc, procedure->unit);
+    break;
+  }
+  case TAG_VECTOR: size += vector_length(v) * WORD_SIZE; break;
+  case TAG_RECORD:
+    size += fixnum_value(((struct record_type *)as_object(words[0]))->field_count) * WORD_SIZE;
+    break;
+  case TAG_STRING: size = sizeof(struct string); break;
+  case TAG_BYTEVECTOR:
+    size += bytevector_length(v);
+    contents = CONTENTS_RAW;
+    break;
+  default:
+    size = words[0].bits >> HEADER_SIZE_SHIFT;
+    if (!object_kind_is_traced(object_kind(v))) contents = CONTENTS_RAW;
+  }
+  size = align_object(size);
+  if (size >= LARGE_OBJECT_SIZE) {
+    mark_large(gc->heap, v);
+    return v;
+  }
+  char *copy = space_allocate(gc->heap, &gc->heap->spaces[contents], size);
+  if (size > 8 * (size_t)OBJECT_ALIGNMENT) {
+    memcpy(copy, words, size);
+  } else {
+    for (size_t i = 0; i < size; i += OBJECT_ALIGNMENT) {
+      memcpy(copy + i, (char *)words + i, OBJECT_ALIGNMENT);
+      __asm__(""); /* or the loop becomes a call to memcpy */
+    }
+  }
+  value moved = tag_pointer(copy, tag);
+  if (needs_its_sites(moved)) scan_later(gc->heap, moved);
+  words[0] = (value){MARKER_FORWARDED};
+  words[1] = moved;
+  return moved;
+}
+
+ALWAYS_INLINE void visit_slot(struct collector *gc, value *slot, bool major) {
+  value v = *slot;
+  if (!is_pointer(v)) return;
+  if (!major && !is_young(gc->rt, v.bits)) return;
+  if (major && is_symbol(v)) {
+    as_symbol(v)->marked = true;
+    return;
+  }
+  value *words = (value *)(uintptr_t)(v.bits & ~(uint64_t)POINTER_MASK);
+  if (words[0].bits == MARKER_FORWARDED) {
+    *slot = words[1];
+  } else if (is_pair(v)) {
+    struct pair *copy = space_allocate(gc->heap, &gc->heap->spaces[CONTENTS_TRACED], sizeof *copy);
+    *copy = *as_pair(v);
+    words[0] = (value){MARKER_FORWARDED};
+    *slot = words[1] = tag_pointer(copy, TAG_PAIR);
+  } else {
+    *slot = evacuate_object(gc, v);
+  }
+}
+
+static void visit(struct collector *gc, value *slot) { visit_slot(gc, slot, gc->major); }
+
+static void visit_range(struct collector *gc, value *start, const value *end) {
+  if (gc->major)
+    for (; start < end; start++) visit_slot(gc, start, true);
+  else
+    for (; start < end; start++) visit_slot(gc, start, false);
+}
+
+/* Under full history a trail is a value, and compiled code lists it among the live slots. */
+static void visit_recorded_site(struct collector *gc, const struct site *site, uint64_t *trail) {
+  mark_unit(gc, site->unit);
+  if (gc->rt->options.history == HISTORY_FULL) visit(gc, (value *)trail);
+}
+
+static void visit_frame(struct collector *gc, const struct site *site, value *slots) {
+  if (site == &failed_frame_site) {
+    visit_recorded_site(gc, (const struct site *)(uintptr_t)slots[FAILED_SITE_SLOT].bits,
+                        &slots[FAILED_TRAIL_SLOT].bits);
+    return;
+  }
+  mark_unit(gc, site->unit);
+  for (uint32_t i = 0; i < site->live_count; i++) visit(gc, &slots[site->live_slots[i]]);
+}
+
+static void scan_with_sites(struct collector *gc, value object) {
+  if (object_kind(object) == OBJECT_FRAME) {
+    struct frame_object *frame = as_object(object);
+    visit(gc, &frame->next);
+    visit_frame(gc, site_at(gc->rt, frame->return_address), frame->slots);
+    return;
+  }
+  struct backtrace *backtrace = as_object(object);
+  for (size_t i = 0; i < backtrace->count; i++) {
+    struct backtrace_entry *entry = &backtrace->entries[i];
+    if (entry->site) visit_recorded_site(gc, entry->site, &entry->trail);
+  }
+}
+
+static void scan_unit(struct collector *gc, const struct unit *unit) {
+  FOR_EACH (i, unit->slots) visit(gc, &gc->rt->slots[unit->slots.items[i]]);
+  FOR_EACH (i, unit->symbols) as_symbol(unit->symbols.items[i])->marked = true;
+}
+
+static void visit_stack(struct collector *gc) {
+  instance *rt = gc->rt;
+  const value *end = gc->major ? rt->stack->base : rt->stack->watermark;
+  value *frame = rt->stack_pointer;
+  uint32_t registers = frame == rt->stack->base ? 0 : frame_site(rt, frame)->live_registers;
+  for (; registers; registers &= registers - 1)
+    visit(gc, (value *)&rt->registers[__builtin_ctz(registers)]);
+  while (frame != end) {
+    const struct site *site = frame_site(rt, frame);
+    visit_frame(gc, site, frame + 1);
+    frame += 1 + site->frame_size;
+  }
+  stack_plant_watermark(rt);
+}
+
+static void visit_roots(struct collector *gc) {
+  instance *rt = gc->rt;
+  visit_range(gc, rt->roots, rt->roots + ROOT_COUNT);
+  visit_stack(gc);
+  if (gc->major) {
+    for (struct unit *unit = rt->units->all; unit; unit = unit->next)
+      if (unit->permanent) mark_unit(gc, unit);
+    return;
+  }
+  visit_range(gc, rt->slots, rt->slots + rt->units->slot_count);
+  for (value **slot = gc->heap->remembered; slot < rt->remembered_top; slot++)
+    visit_slot(gc, *slot, false);
+}
+
+ALWAYS_INLINE void scan_traced_space(struct collector *gc, bool major) {
+  struct heap *heap = gc->heap;
+  const struct space *space = &heap->spaces[CONTENTS_TRACED];
+  if (!space->first) return;
+  struct block *block = heap->scan_block ? heap->scan_block : space->first;
+  char *scan = heap->scan_block ? heap->scan : block->objects;
+  for (;;) {
+    char *end = block->next ? block->top : space->top;
+    if (scan == end) {
+      if (!block->next) break;
+      block = block->next;
+      scan = block->objects;
+      continue;
+    }
+    for (; scan < end; scan += OBJECT_ALIGNMENT) {
+      visit_slot(gc, (value *)scan, major);
+      visit_slot(gc, (value *)scan + 1, major);
+    }
+  }
+  heap->scan_block = block;
+  heap->scan = scan;
+}
+
+static void scan_until_done(struct collector *gc) {
+  struct heap *heap = gc->heap;
+  for (;;) {
+    if (gc->major)
+      scan_traced_space(gc, true);
+    else
+      scan_traced_space(gc, false);
+    if (heap->unscanned_objects) {
+      struct pair *link = heap->unscanned_objects;
+      heap->unscanned_objects = (struct pair *)(uintptr_t)link->cdr.bits;
+      scan_with_sites(gc, link->car);
+    } else if (heap->unscanned_large) {
+      struct large_object *large = heap->unscanned_large;
+      heap->unscanned_large = large->next_unscanned;
+      visit_range(gc, (value *)large->object, (value *)(large->object + large->size));
+    } else if (gc->unscanned_units) {
+      struct unit *unit = gc->unscanned_units;
+      gc->unscanned_units = unit->next_unscanned;
+      scan_unit(gc, unit);
+    } else {
+      return;
+    }
+  }
+}
+
+/* Objects with finalizers are handles, which are never large. */
+static void run_finalizers(struct collector *gc) {
+  struct heap *heap = gc->heap;
+  size_t kept = gc->major ? 0 : heap->old_finalizer_count;
+  for (size_t i = kept; i < heap->finalizer_count; i++) {
+    struct finalizer finalizer = heap->finalizers[i];
+    const value *words = as_object(finalizer.object);
+    if (words[0].bits == MARKER_FORWARDED) {
+      finalizer.object = words[1];
+    } else if (gc->major || is_young(gc->rt, finalizer.object.bits)) {
+      finalizer.finalize(gc->rt, finalizer.data);
+      continue;
+    }
+    heap->finalizers[kept++] = finalizer;
+  }
+  heap->finalizer_count = heap->old_finalizer_count = kept;
+}
+
+void collect(instance *rt, bool major) {
+  struct heap *heap = rt->heap;
+  struct collector gc = {rt, heap, major, NULL};
+  struct block *condemned[] = {heap->spaces[0].first, heap->spaces[1].first};
+  if (major) {
+    memset(heap->spaces, 0, sizeof heap->spaces);
+    heap->scan_block = NULL;
+    heap->unscanned_large = NULL;
+    heap->unscanned_objects = NULL;
+  }
+  visit_roots(&gc);
+  scan_until_done(&gc);
+  run_finalizers(&gc);
+  if (major) {
+    for (size_t i = 0; i < COUNT_OF(condemned); i++) free_blocks(heap, condemned[i]);
+    sweep_large_objects(heap);
+    units_sweep(rt);
+    symbols_sweep(rt);
+  }
+  /* A stale pointer then leads to nonsense at once, not to a copy that looks right. */
+  if (rt->options.stress) memset(heap->nursery, 0xdb, (size_t)(rt->heap_top - heap->nursery));
+  rt->heap_top = heap->nursery;
+  rt->remembered_top = heap->remembered;
+}

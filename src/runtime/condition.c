@@ -1,0 +1,88 @@
+/* Makes conditions, and carries them through C to a catcher. */
+#include "runtime/condition.h"
+
+#include "runtime/object.h"
+
+static value text_value(instance *rt, const char *text) {
+  return string_from_utf8(rt, text, strlen(text));
+}
+
+value make_condition(instance *rt, enum condition_kind kind, value message, value irritants) {
+  value result = make_object(rt, OBJECT_CONDITION, sizeof(struct condition));
+  struct condition *condition = as_condition(result);
+  condition->kind = make_fixnum(kind);
+  condition->message = message;
+  condition->irritants = irritants;
+  condition->hint = condition->backtrace = FALSE_VALUE;
+  return result;
+}
+
+/* A source's address is a multiple of eight, so it reads as a fixnum. */
+struct span condition_span(value condition) {
+  const struct condition *c = as_condition(condition);
+  return (struct span){(const struct source *)(uintptr_t)c->source.bits,
+                       (uint32_t)fixnum_value(c->start), (uint32_t)fixnum_value(c->end)};
+}
+
+void condition_set_span(value condition, struct span span) {
+  struct condition *c = as_condition(condition);
+  c->source = (value){(uintptr_t)span.source};
+  c->start = make_fixnum(span.start);
+  c->end = make_fixnum(span.end);
+}
+
+static noreturn void throw_condition(instance *rt, value condition, bool wants_name) {
+  rt->roots[ROOT_CONDITION] = condition;
+  rt->condition_wants_name = wants_name;
+  longjmp(rt->catcher->target, 1);
+}
+
+void raise_condition(instance *rt, value condition) { throw_condition(rt, condition, false); }
+
+void raise_error(instance *rt, enum condition_kind kind, value irritants, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const char *message = arena_format_list(&rt->scratch, format, arguments);
+  va_end(arguments);
+  throw_condition(rt, make_condition(rt, kind, text_value(rt, message), irritants), true);
+}
+
+void raise_expected(instance *rt, const char *expected, value got) {
+  raise_error(rt, CONDITION_ERROR, list1(rt, got), "expected %s, got", expected);
+}
+
+void raise_bad_index(instance *rt, value index, value object) {
+  raise_error(rt, CONDITION_ERROR, list1(rt, object), "index %lld is out of range for",
+              (long long)fixnum_value(index));
+}
+
+void raise_at(instance *rt, enum condition_kind kind, struct span span, const char *hint,
+              const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const char *message = arena_format_list(&rt->scratch, format, arguments);
+  va_end(arguments);
+  value condition = make_condition(rt, kind, text_value(rt, message), NULL_VALUE);
+  condition_set_span(condition, span);
+  if (hint) as_condition(condition)->hint = text_value(rt, hint);
+  raise_condition(rt, condition);
+}
+
+void raise_out_of_memory(instance *rt) {
+  value condition = rt->roots[ROOT_OUT_OF_MEMORY];
+  if (is_pointer(condition)) as_condition(condition)->backtrace = FALSE_VALUE;
+  raise_condition(rt, condition);
+}
+
+bool catch_conditions(instance *rt, void (*body)(instance *, void *), void *context) {
+  struct catcher catcher;
+  catcher.outer = rt->catcher;
+  rt->catcher = &catcher;
+  if (setjmp(catcher.target)) {
+    rt->catcher = catcher.outer;
+    return false;
+  }
+  body(rt, context);
+  rt->catcher = catcher.outer;
+  return true;
+}

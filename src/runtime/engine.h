@@ -1,0 +1,23 @@
+/* What the run time asks of an engine.
+ *
+ * An engine runs compiled code on the Scheme stack. Whenever it calls C, rt->stack_pointer points
+ * at a return address, rt->heap_top is up to date, and live registers are in rt->registers. It
+ * reads all three back afterwards, since C may have moved the frame or collected. */
+#ifndef RINGTAIL_RUNTIME_ENGINE_H
+#define RINGTAIL_RUNTIME_ENGINE_H
+
+#include "runtime/instance.h"
+#include "runtime/site.h"
+
+struct engine {
+  /* Makes rt->engine_state, and sets the stack's barrier. */
+  void (*create)(instance *rt);
+  void (*destroy)(instance *rt);
+  /* Calls `closure` with `count` values from rt->arguments, to return to the address on top of the
+   * stack. Gives the value that reaches the end of the continuation. */
+  value (*run)(instance *rt, value closure, size_t count);
+  const struct site *(*describe)(const instance *rt, const void *return_address);
+  void (*free_code)(instance *rt, struct unit *unit);
+};
+
+#endif

@@ -1,0 +1,181 @@
+/* The heap's policy: when to collect, how big the nursery is, and the limit. */
+#include "runtime/heap.h"
+
+#include "runtime/condition.h"
+#include "runtime/spaces.h"
+
+#include <stdlib.h>
+
+enum {
+  FIRST_NURSERY_SIZE = 1 << 19,
+  SMALLEST_NURSERY = 1 << 21,
+  LARGEST_NURSERY = 1 << 24,
+  SMALLEST_GROWTH = 1 << 23, /* of the old objects between major collections */
+  REMEMBERED_CAPACITY = 1 << 16,
+};
+
+void heap_create(instance *rt) {
+  struct heap *heap = rt->heap = NEW(&rt->permanent, struct heap);
+  rt->heap_top = heap->nursery = (char *)rt - NURSERY_RESERVE;
+  heap->nursery_limit = heap->nursery + FIRST_NURSERY_SIZE;
+  heap->major_threshold = SMALLEST_GROWTH;
+  rt->remembered_top = heap->remembered = malloc(REMEMBERED_CAPACITY * sizeof(value *));
+  if (!heap->remembered) raise_out_of_memory(rt);
+  rt->remembered_end = heap->remembered + REMEMBERED_CAPACITY;
+}
+
+void heap_destroy(instance *rt) {
+  struct heap *heap = rt->heap;
+  if (!heap) return;
+  for (size_t i = 0; i < heap->finalizer_count; i++)
+    heap->finalizers[i].finalize(rt, heap->finalizers[i].data);
+  free(heap->finalizers);
+  free(heap->remembered);
+  for (size_t i = 0; i < COUNT_OF(heap->spaces); i++) free_blocks(heap, heap->spaces[i].first);
+  sweep_large_objects(heap);
+  trim_free_memory(heap, 0);
+}
+
+static noreturn void raise_exhausted(instance *rt, enum condition_kind kind, const char *what) {
+  raise_at(rt, kind, (struct span){0}, NULL, "out of memory: %s the heap limit of %s", what,
+           memory_size_text(&rt->scratch, rt->options.heap_limit));
+}
+
+/* What is old may be garbage, so only the next major collection can tell that the limit has truly
+ * been passed. Until then the heap may be up to three times as big. */
+void heap_require(instance *rt, size_t count, size_t size) {
+  size_t limit = rt->options.heap_limit;
+  size_t total;
+  if (__builtin_mul_overflow(count, size, &total) || total > limit ||
+      (old_size(rt->heap) + total) / 3 > limit + SMALLEST_GROWTH)
+    raise_exhausted(rt, CONDITION_LIMIT, "the result would not fit in");
+}
+
+static void request_attention(instance *rt) {
+  atomic_store_explicit(&rt->heap_check, 0, memory_order_relaxed);
+}
+
+void heap_request_major_collection(instance *rt) {
+  rt->heap->major_requested = true;
+  request_attention(rt);
+}
+
+void heap_charge(instance *rt, size_t size) {
+  struct heap *heap = rt->heap;
+  heap->charged += size;
+  if (old_size(heap) + heap->charged > heap->major_threshold) heap_request_major_collection(rt);
+}
+
+/* If the log cannot grow it is dropped: a major collection has no need of it. */
+void heap_grow_remembered_set(instance *rt) {
+  struct heap *heap = rt->heap;
+  size_t count = (size_t)(rt->remembered_top - heap->remembered);
+  value **grown = heap->minor_requested || heap->major_requested
+                      ? NULL
+                      : realloc(heap->remembered, 2 * count * sizeof(value *));
+  if (!grown) {
+    rt->remembered_top = heap->remembered;
+    heap_request_major_collection(rt);
+    return;
+  }
+  heap->remembered = grown;
+  rt->remembered_top = grown + count;
+  rt->remembered_end = grown + 2 * count;
+  if (count * sizeof(value *) >= LARGEST_NURSERY) {
+    heap->minor_requested = true;
+    request_attention(rt);
+  }
+}
+
+void heap_remember_object(instance *rt, value object) {
+  struct heap *heap = rt->heap;
+  struct pair *link = heap_allocate_slowly(rt, sizeof *link, CONTENTS_RAW);
+  *link = (struct pair){object, {(uintptr_t)heap->unscanned_objects}};
+  heap->unscanned_objects = link;
+}
+
+void heap_add_finalizer(instance *rt, value object, void (*finalize)(instance *, void *),
+                        void *data) {
+  struct heap *heap = rt->heap;
+  if (heap->finalizer_count == heap->finalizer_capacity) {
+    size_t capacity = 2 * heap->finalizer_capacity + 8;
+    struct finalizer *grown = realloc(heap->finalizers, capacity * sizeof *grown);
+    if (!grown) {
+      finalize(rt, data);
+      raise_out_of_memory(rt);
+    }
+    heap->finalizers = grown;
+    heap->finalizer_capacity = capacity;
+  }
+  heap->finalizers[heap->finalizer_count++] = (struct finalizer){object, finalize, data};
+}
+
+uintptr_t heap_check_value(const instance *rt) {
+  const struct heap *heap = rt->heap;
+  if (heap->minor_requested || heap->major_requested) return 0;
+  return (uintptr_t)(rt->options.stress ? rt->heap_top + 1 : heap->nursery_limit);
+}
+
+uint64_t heap_allocated(const instance *rt) {
+  return rt->statistics.allocated + (size_t)(rt->heap_top - rt->heap->nursery);
+}
+
+/* A small nursery stays in the cache. A big one gives objects longer to die. */
+static void resize_nursery(instance *rt, size_t survived) {
+  struct heap *heap = rt->heap;
+  size_t size = (size_t)(heap->nursery_limit - heap->nursery);
+  if (size == FIRST_NURSERY_SIZE) {
+    memory_discard(heap->nursery, SMALLEST_NURSERY);
+    memory_prefer_huge_pages(heap->nursery, NURSERY_RESERVE);
+    size = SMALLEST_NURSERY;
+  } else if (survived > size / 32 && size < LARGEST_NURSERY && size < rt->options.heap_limit / 8) {
+    size *= 2;
+  } else if (survived < size / 512 && size > SMALLEST_NURSERY) {
+    size /= 2;
+  }
+  heap->nursery_limit = heap->nursery + size;
+}
+
+static void plan_next_major_collection(instance *rt) {
+  struct heap *heap = rt->heap;
+  size_t live = old_size(heap);
+  size_t limit = rt->options.heap_limit;
+  size_t growth = live + SMALLEST_GROWTH;
+  if (live + growth > limit) growth = (live < limit ? limit - live : 0) + limit / 8;
+  heap->major_threshold = live + growth;
+  heap->charged = 0;
+  trim_free_memory(heap, live + 2 * growth);
+}
+
+void heap_collect_if_due(instance *rt) {
+  struct heap *heap = rt->heap;
+  size_t young = (size_t)(rt->heap_top - heap->nursery);
+  bool full = rt->options.stress ? young : rt->heap_top >= heap->nursery_limit;
+  if (!full && !heap->minor_requested && !heap->major_requested) return;
+
+  uint64_t start = nanoseconds_now();
+  struct statistics *statistics = &rt->statistics;
+  size_t old = old_size(heap);
+  bool major = heap->major_requested || old + heap->charged > heap->major_threshold ||
+               (rt->options.stress && statistics->minor_collections % 16 == 15 &&
+                statistics->major_collections <= statistics->minor_collections / 16);
+  /* Each frame object that is copied takes a link as well: at most half as much again. */
+  size_t at_most = young + (major ? old - heap->large_size : 0);
+  if (!reserve_blocks(heap, at_most + at_most / 2)) raise_out_of_memory(rt);
+  if (old + young > statistics->peak_heap) statistics->peak_heap = old + young;
+  statistics->allocated += young;
+
+  collect(rt, major);
+
+  heap->minor_requested = heap->major_requested = false;
+  if (major) {
+    statistics->major_collections++;
+    plan_next_major_collection(rt);
+  } else {
+    statistics->minor_collections++;
+    resize_nursery(rt, old_size(heap) - old);
+  }
+  statistics->collection_nanoseconds += nanoseconds_now() - start;
+  if (major && old_size(heap) > rt->options.heap_limit)
+    raise_exhausted(rt, CONDITION_HEAP, "live data has outgrown");
+}

@@ -1,0 +1,98 @@
+/* Makes and destroys instances, and answers compiled code when a check fails. */
+#include "runtime/instance.h"
+
+#include "runtime/condition.h"
+#include "runtime/memory.h"
+#include "runtime/object.h"
+#include "runtime/stack.h"
+#include "runtime/symbol.h"
+#include "runtime/unit.h"
+
+#include <time.h>
+
+enum { DEFAULT_STACK_LIMIT = 1 << 30, DEFAULT_C_STACK_BUDGET = 1 << 19 };
+
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+/* A major collection needs room for the heap several times over. */
+struct options default_options(void) {
+  return (struct options){
+#ifndef RINGTAIL_NATIVE
+      .engine = ENGINE_PORTABLE,
+#endif
+      .stack_limit = smaller(DEFAULT_STACK_LIMIT, memory_address_limit() / 8),
+      .heap_limit = smaller(memory_physical() / 3, memory_address_limit() / 8),
+      .c_stack_budget = DEFAULT_C_STACK_BUDGET,
+  };
+}
+
+static void reset_checks(instance *rt) {
+  atomic_store(&rt->heap_check, heap_check_value(rt));
+  atomic_store(&rt->stack_check, rt->stack->limit);
+  if (atomic_load(&rt->interrupt_requested)) instance_interrupt(rt);
+}
+
+static void create_parts(instance *rt, void *unused) {
+  (void)unused;
+  heap_create(rt);
+  stack_create(rt);
+  rt->units = NEW(&rt->permanent, struct units);
+  rt->units->slot_count = 1;
+  rt->roots[ROOT_WINDERS] = rt->roots[ROOT_HANDLERS] = NULL_VALUE;
+  static const char message[] = "out of memory: the system has no more to give";
+  rt->roots[ROOT_OUT_OF_MEMORY] = make_condition(
+      rt, CONDITION_HEAP, string_from_utf8(rt, message, sizeof message - 1), NULL_VALUE);
+  reset_checks(rt);
+}
+
+instance *instance_create(const struct options *options) {
+  char *mapping = memory_reserve(NURSERY_RESERVE + sizeof(instance));
+  if (!mapping) return NULL;
+  instance *rt = (instance *)(mapping + NURSERY_RESERVE);
+  rt->options = *options;
+  rt->flonum_bias = FLONUM_BIAS;
+  rt->permanent.rt = rt->scratch.rt = rt;
+  rt->c_stack_floor = (uintptr_t)__builtin_frame_address(0) - options->c_stack_budget;
+  if (catch_conditions(rt, create_parts, NULL)) return rt;
+  instance_destroy(rt);
+  return NULL;
+}
+
+void instance_destroy(instance *rt) {
+  heap_destroy(rt);
+  if (rt->destroy_parts) rt->destroy_parts(rt);
+  units_destroy(rt);
+  if (rt->engine) rt->engine->destroy(rt);
+  symbols_destroy(rt);
+  stack_destroy(rt);
+  arena_free(&rt->scratch);
+  arena_free(&rt->permanent);
+  memory_release((char *)rt - NURSERY_RESERVE, NURSERY_RESERVE + sizeof(instance));
+}
+
+void instance_interrupt(instance *rt) {
+  atomic_store(&rt->interrupt_requested, true);
+  atomic_store(&rt->heap_check, 0);
+  atomic_store(&rt->stack_check, UINTPTR_MAX);
+}
+
+/* If this raises, the checks stay as they are, and the next one to fail puts them right. */
+void instance_attend(instance *rt) {
+  if (atomic_exchange(&rt->interrupt_requested, false))
+    raise_at(rt, CONDITION_INTERRUPT, (struct span){0}, NULL, "interrupted");
+  arena_free(&rt->scratch);
+  stack_extend(rt);
+  heap_collect_if_due(rt);
+  reset_checks(rt);
+}
+
+void check_c_stack(instance *rt) {
+  if ((uintptr_t)__builtin_frame_address(0) < rt->c_stack_floor)
+    raise_at(rt, CONDITION_LIMIT, (struct span){0}, NULL, "the code is nested too deeply");
+}
+
+uint64_t nanoseconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}

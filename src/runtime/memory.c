@@ -1,0 +1,51 @@
+/* Address space, through mmap. */
+#include "runtime/memory.h"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static size_t page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+
+void *memory_reserve(size_t size) {
+  size = (size + page_size() - 1) & ~(page_size() - 1);
+  size_t padding = size >= HUGE_PAGE_SIZE ? HUGE_PAGE_SIZE : 0;
+  char *start = mmap(NULL, size + padding, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) return NULL;
+  if (!padding) return start;
+  size_t before = round_to_huge_pages((uintptr_t)start) - (uintptr_t)start;
+  if (before) munmap(start, before);
+  munmap(start + before + size, padding - before);
+  return start + before;
+}
+
+void memory_release(void *memory, size_t size) { munmap(memory, size); }
+
+void memory_discard(void *memory, size_t size) { madvise(memory, size, MADV_DONTNEED); }
+
+void memory_prefer_huge_pages(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+  madvise(memory, size, MADV_HUGEPAGE);
+#else
+  (void)memory, (void)size;
+#endif
+}
+
+size_t memory_address_limit(void) {
+  struct rlimit limit;
+  return getrlimit(RLIMIT_AS, &limit) || limit.rlim_cur == RLIM_INFINITY ? SIZE_MAX
+                                                                         : limit.rlim_cur;
+}
+
+size_t memory_physical(void) { return (size_t)sysconf(_SC_PHYS_PAGES) * page_size(); }
+
+const char *memory_size_text(struct arena *arena, size_t size) {
+  static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
+  double amount = (double)size;
+  size_t unit = 0;
+  for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++) amount /= 1024;
+  size_t tenths = (size_t)(amount * 10);
+  if (tenths % 10 == 0) return arena_format(arena, "%zu %s", tenths / 10, units[unit]);
+  return arena_format(arena, "%zu.%zu %s", tenths / 10, tenths % 10, units[unit]);
+}

@@ -1,0 +1,33 @@
+/* Sites: the static description of a frame, which the collector, call/cc and backtraces all read.
+ *
+ * A frame is a return address followed by `frame_size` slots. The engine leads from the address to
+ * the site. Sites and places live in the arena of the unit whose code they describe. */
+#ifndef RINGTAIL_RUNTIME_SITE_H
+#define RINGTAIL_RUNTIME_SITE_H
+
+#include "runtime/procedure.h"
+
+/* A point in a source procedure. Where the compiler has inlined that procedure, `outer` is the
+ * call that it stands in for, so a chain of places is a piece of backtrace. */
+struct place {
+  const struct procedure_info *procedure;
+  struct span span;
+  bool is_tail_call;
+  const struct place *outer;
+};
+
+enum trail_location { TRAIL_CONSTANT, TRAIL_IN_SLOT, TRAIL_IN_REGISTER };
+
+struct site {
+  uint32_t frame_size;
+  uint32_t live_registers; /* bits for those of rt->registers that hold values */
+  uint32_t live_count;
+  uint8_t trail_location;
+  const uint32_t *live_slots; /* the slots that hold values */
+  uint64_t trail;             /* itself, or the number of its slot or register */
+  struct unit *unit;
+  const struct place *place;
+  const char *operation; /* the primitive that runs here, for its error messages, or NULL */
+};
+
+#endif

@@ -1,0 +1,95 @@
+/* The spaces of the heap, as the allocator and the collector share them.
+ *
+ * Young objects are in the nursery. Whatever survives a minor collection is old, and is in one of
+ * two spaces of blocks: one for objects whose every word is a value, one for raw data. A large
+ * object is old from the start and has a mapping to itself. */
+#ifndef RINGTAIL_RUNTIME_SPACES_H
+#define RINGTAIL_RUNTIME_SPACES_H
+
+#include "runtime/heap.h"
+#include "runtime/memory.h"
+
+enum { BLOCK_SIZE = HUGE_PAGE_SIZE };
+
+struct block {
+  struct block *next;
+  char *top; /* of its objects, once it is no longer the last of its space */
+  _Alignas(OBJECT_ALIGNMENT) char objects[];
+};
+
+struct space {
+  struct block *first, *last;
+  char *top, *end;
+  size_t size; /* of the objects in every block but the last */
+};
+
+struct large_object {
+  struct large_object *next;
+  struct large_object *next_unscanned;
+  size_t size, mapping_size;
+  enum contents contents;
+  bool marked;
+  _Alignas(64) char object[];
+};
+
+struct finalizer {
+  value object;
+  void (*finalize)(instance *, void *);
+  void *data;
+};
+
+struct heap {
+  char *nursery, *nursery_limit;
+  struct space spaces[2]; /* by enum contents */
+  /* Traced objects before this point refer to nothing young, unless the barrier has logged it. */
+  struct block *scan_block;
+  char *scan;
+  struct block *free_blocks;
+  char *untouched; /* more free blocks, which cost no memory yet */
+  size_t free_block_count, untouched_count;
+
+  struct large_object *large, *unscanned_large, *free_large;
+  size_t large_size, free_large_size;
+
+  value **remembered; /* the start of the barrier's log */
+  /* Frames and backtraces that are still to be scanned, chained through pairs in the raw space. */
+  struct pair *unscanned_objects;
+
+  struct finalizer *finalizers;
+  size_t finalizer_count, finalizer_capacity, old_finalizer_count;
+
+  size_t charged;         /* outside the heap, since the last major collection */
+  size_t major_threshold; /* for the old objects and what is charged */
+  bool minor_requested, major_requested;
+};
+
+/* Takes the next block from the free ones, which the caller has made sure of. */
+void space_add_block(struct heap *heap, struct space *space);
+
+static inline void *space_allocate(struct heap *heap, struct space *space, size_t size) {
+  if (size > (size_t)(space->end - space->top)) space_add_block(heap, space);
+  char *object = space->top;
+  space->top += size;
+  return object;
+}
+
+static inline size_t space_size(const struct space *space) {
+  return space->last ? space->size + (size_t)(space->top - space->last->objects) : 0;
+}
+
+static inline size_t old_size(const struct heap *heap) {
+  return space_size(&heap->spaces[0]) + space_size(&heap->spaces[1]) + heap->large_size;
+}
+
+/* Gives false unless there are free blocks for `size` bytes of objects. */
+bool reserve_blocks(struct heap *heap, size_t size);
+void free_blocks(struct heap *heap, struct block *first);
+/* Frees the large objects that are not marked, and clears the marks. */
+void sweep_large_objects(struct heap *heap);
+/* Gives free memory back to the system, all but about `size` bytes of each kind. */
+void trim_free_memory(struct heap *heap, size_t size);
+
+/* Copies what is live out of the nursery or, if `major`, out of all spaces. */
+void collect(instance *rt, bool major);
+
+#endif

@@ -1,0 +1,184 @@
+/* The Scheme stack: its memory, its return barrier, and the moves between it and the heap. */
+#include "runtime/stack.h"
+
+#include "runtime/condition.h"
+#include "runtime/heap.h"
+#include "runtime/memory.h"
+
+enum {
+  /* Past the limit: two frames, and whatever a signal handler of the host needs. */
+  STACK_SLACK = 2 * FRAME_SIZE_LIMIT * WORD_SIZE + (1 << 20),
+  FIRST_STEP = 1 << 16,
+  /* Words between the top and a new watermark. Passing it costs about as much as scanning these. */
+  WATERMARK_DISTANCE = 512,
+};
+
+const struct site failed_frame_site = {.frame_size = FAILED_FRAME_SIZE};
+
+static void set_limit(instance *rt, size_t size) {
+  if (size > rt->options.stack_limit) size = rt->options.stack_limit;
+  rt->stack->limit = (uintptr_t)rt->stack->base - size;
+}
+
+void stack_create(instance *rt) {
+  struct stack *stack = rt->stack = NEW(&rt->permanent, struct stack);
+  stack->mapping_size = round_to_huge_pages(rt->options.stack_limit + STACK_SLACK);
+  stack->mapping = memory_reserve(stack->mapping_size);
+  if (!stack->mapping) raise_out_of_memory(rt);
+  stack->base = (value *)(stack->mapping + stack->mapping_size) - 1;
+  set_limit(rt, FIRST_STEP);
+  stack_reset(rt);
+}
+
+void stack_destroy(instance *rt) {
+  if (rt->stack && rt->stack->mapping) memory_release(rt->stack->mapping, rt->stack->mapping_size);
+}
+
+void stack_set_barrier(instance *rt, const void *barrier) {
+  *rt->stack->base = rt->stack->barrier = (value){(uintptr_t)barrier};
+}
+
+void stack_reset(instance *rt) {
+  rt->stack_pointer = rt->stack->watermark = rt->stack->base;
+  rt->roots[ROOT_CONTINUATION] = FALSE_VALUE;
+}
+
+static noreturn void raise_overflow(instance *rt) {
+  raise_at(rt, CONDITION_STACK, (struct span){0}, NULL,
+           "stack overflow: recursion went past the limit of %s",
+           memory_size_text(&rt->scratch, rt->options.stack_limit));
+}
+
+void stack_extend(instance *rt) {
+  struct stack *stack = rt->stack;
+  if ((uintptr_t)rt->stack_pointer >= stack->limit) return;
+  size_t used = (size_t)((char *)stack->base - (char *)rt->stack_pointer);
+  if (used > rt->options.stack_limit) raise_overflow(rt);
+  if ((uintptr_t)stack->base - stack->limit == FIRST_STEP)
+    memory_prefer_huge_pages(stack->mapping, stack->mapping_size - HUGE_PAGE_SIZE);
+  set_limit(rt, 2 * used);
+}
+
+size_t stack_peak(const instance *rt) {
+  const struct stack *stack = rt->stack;
+  const value *word = (const value *)(stack->limit - (size_t)FRAME_SIZE_LIMIT * WORD_SIZE);
+  while (word < stack->base && !word->bits) word++;
+  return (size_t)(stack->base - word) * WORD_SIZE;
+}
+
+static void remove_watermark(struct stack *stack) {
+  if (stack->watermark != stack->base) *stack->watermark = stack->replaced;
+  stack->watermark = stack->base;
+}
+
+void stack_plant_watermark(instance *rt) {
+  struct stack *stack = rt->stack;
+  remove_watermark(stack);
+  value *frame = rt->stack_pointer;
+  if (stack->base - frame < 2 * (ptrdiff_t)WATERMARK_DISTANCE) return;
+  while (frame < rt->stack_pointer + WATERMARK_DISTANCE)
+    frame += 1 + site_at(rt, *frame)->frame_size;
+  stack->watermark = frame;
+  stack->replaced = *frame;
+  *frame = stack->barrier;
+}
+
+/* Frames are a few words long: a call to memmove would cost more than the copy. */
+static void copy_words_down(value *to, const value *from, size_t count) {
+  while (count--) ((volatile value *)to)[count].bits = from[count].bits;
+}
+
+/* Lays the first of `frames` at the base of the stack, with the `kept` words that are on top of
+ * the stack above it. */
+static void restore_frame(instance *rt, value frames, size_t kept) {
+  const struct frame_object *frame = as_object(frames);
+  size_t words = 1 + site_at(rt, frame->return_address)->frame_size;
+  value *bottom = rt->stack->base - words;
+  rt->stack_pointer = memmove(bottom - kept, rt->stack_pointer, kept * WORD_SIZE);
+  copy_words_down(bottom, &frame->return_address, words);
+  rt->roots[ROOT_CONTINUATION] = frame->next;
+}
+
+bool stack_pass_barrier(instance *rt) {
+  if (rt->stack_pointer != rt->stack->base) {
+    stack_plant_watermark(rt);
+    return true;
+  }
+  if (!is_true(rt->roots[ROOT_CONTINUATION])) return false;
+  restore_frame(rt, rt->roots[ROOT_CONTINUATION], 0);
+  return true;
+}
+
+static size_t frame_object_size(size_t words) {
+  return align_object(offsetof(struct frame_object, return_address) + words * WORD_SIZE);
+}
+
+/* Copies the frames from `first` to the base, and chains them to those already in the heap. */
+static value copy_frames_to_heap(instance *rt, const value *first) {
+  value older = rt->roots[ROOT_CONTINUATION];
+  value chain;
+  value *link = &chain;
+  size_t depth = is_true(older) ? ((struct frame_object *)as_object(older))->depth : 0;
+  for (const value *frame = first; frame != rt->stack->base;) {
+    size_t words = 1 + site_at(rt, *frame)->frame_size;
+    size_t size = frame_object_size(words);
+    struct frame_object *copy = heap_allocate(rt, size, CONTENTS_RAW);
+    copy->header = make_header(OBJECT_FRAME, size);
+    copy->next = FALSE_VALUE;
+    copy_words_down(&copy->return_address, frame, words);
+    *link = tag_pointer(copy, TAG_OBJECT);
+    if (!is_young(rt, link->bits)) heap_remember_object(rt, *link);
+    link = &copy->next;
+    depth += size;
+    frame += words;
+  }
+  *link = older;
+  for (value v = chain; !same(v, older);) {
+    struct frame_object *copy = as_object(v);
+    copy->depth = depth;
+    depth -= copy->header.bits >> HEADER_SIZE_SHIFT;
+    v = copy->next;
+  }
+  return chain;
+}
+
+value stack_capture(instance *rt) {
+  struct stack *stack = rt->stack;
+  value frames = rt->roots[ROOT_CONTINUATION];
+  if (is_true(frames) && ((struct frame_object *)as_object(frames))->depth / 4 >
+                             rt->options.stack_limit) /* a frame is up to four times as big there */
+    raise_overflow(rt);
+  remove_watermark(stack);
+  size_t kept = 1 + site_at(rt, *rt->stack_pointer)->frame_size;
+  frames = copy_frames_to_heap(rt, rt->stack_pointer + kept);
+  copy_words_down(stack->base - kept, rt->stack_pointer, kept);
+  rt->stack_pointer = stack->base - kept;
+  return rt->roots[ROOT_CONTINUATION] = frames;
+}
+
+void stack_reinstate(instance *rt, value frames) {
+  struct stack *stack = rt->stack;
+  stack->watermark = stack->base;
+  size_t kept = 1 + site_at(rt, *rt->stack_pointer)->frame_size;
+  if (is_true(frames)) {
+    restore_frame(rt, frames, kept);
+    return;
+  }
+  rt->stack_pointer = memmove(stack->base - kept, rt->stack_pointer, kept * WORD_SIZE);
+  rt->roots[ROOT_CONTINUATION] = frames;
+}
+
+void stack_fail_top_frame(instance *rt) {
+  value *frame = rt->stack_pointer;
+  if (frame == rt->stack->base) return;
+  const struct site *site = frame_site(rt, frame);
+  if (site == &failed_frame_site) return;
+  uint64_t trail = site->trail;
+  if (site->trail_location == TRAIL_IN_SLOT) trail = frame[1 + trail].bits;
+  if (site->trail_location == TRAIL_IN_REGISTER) trail = rt->registers[trail];
+  frame += (ptrdiff_t)site->frame_size - FAILED_FRAME_SIZE;
+  frame[0] = (value){(uintptr_t)&failed_frame_site};
+  frame[1 + FAILED_SITE_SLOT] = (value){(uintptr_t)site};
+  frame[1 + FAILED_TRAIL_SLOT] = (value){trail};
+  rt->stack_pointer = frame;
+}

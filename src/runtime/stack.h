@@ -1,0 +1,79 @@
+/* The Scheme stack, and continuations.
+ *
+ * The stack is one mapping that grows down and never moves. The continuation of the running code is
+ * its frames and then those in ROOT_CONTINUATION, a chain of immutable heap objects. Capturing
+ * moves frames from the first to the second, and each comes back when it is returned to, so both
+ * cost only what the program has called since.
+ *
+ * The return address at the base is the engine's barrier. The collector plants the same address
+ * as a watermark: frames beyond it have not run since the last collection, and hold nothing
+ * young. */
+#ifndef RINGTAIL_RUNTIME_STACK_H
+#define RINGTAIL_RUNTIME_STACK_H
+
+#include "runtime/engine.h"
+
+/* Code checks the stack once in a procedure, so a frame must fit in what lies past the limit. */
+enum { FRAME_SIZE_LIMIT = 1 << 16 };
+
+struct stack {
+  char *mapping;
+  size_t mapping_size;
+  value *base;      /* holds the barrier */
+  uintptr_t limit;  /* moves down in steps, to learn how much is in use */
+  value *watermark; /* where a return address has been replaced, or `base` */
+  value replaced;   /* that return address */
+  value barrier;
+};
+
+struct frame_object {
+  value header;
+  value next;   /* or #f */
+  size_t depth; /* in bytes, of this and all that follow */
+  value return_address;
+  value slots[];
+};
+
+/* The frame that stands for one that failed: it is never returned to, so it keeps no values. */
+enum { FAILED_SITE_SLOT, FAILED_TRAIL_SLOT, FAILED_FRAME_SIZE };
+extern const struct site failed_frame_site;
+
+void stack_create(instance *rt);
+void stack_destroy(instance *rt);
+void stack_set_barrier(instance *rt, const void *barrier);
+
+/* Drops the whole continuation. */
+void stack_reset(instance *rt);
+
+static inline const struct site *site_at(const instance *rt, value return_address) {
+  const void *address = (const void *)(uintptr_t)return_address.bits;
+  return address == &failed_frame_site ? address : rt->engine->describe(rt, address);
+}
+
+/* The site of a frame on the stack. Its slots start at frame + 1. */
+static inline const struct site *frame_site(const instance *rt, const value *frame) {
+  return site_at(rt, frame == rt->stack->watermark ? rt->stack->replaced : *frame);
+}
+
+/* The engine calls this when code returns to the barrier, with the stack pointer at it. Puts the
+ * true return address on top of the stack, or gives false if the continuation has ended. */
+bool stack_pass_barrier(instance *rt);
+
+/* Moves the watermark to a frame near the top. */
+void stack_plant_watermark(instance *rt);
+
+/* The continuation of the running procedure, as a chain of frame objects or #f. */
+value stack_capture(instance *rt);
+/* Makes the running procedure return to `frames`. */
+void stack_reinstate(instance *rt, value frames);
+
+/* Replaces the top frame, in which C has raised a condition, by a failed frame. */
+void stack_fail_top_frame(instance *rt);
+
+/* Moves the limit down if the stack has reached it, or raises a CONDITION_STACK. */
+void stack_extend(instance *rt);
+
+/* The most bytes that the stack has held. */
+size_t stack_peak(const instance *rt);
+
+#endif
