@@ -103,6 +103,17 @@ static inline struct port *port_argument(instance *rt, value given, unsigned mod
 /* Raises the interrupt condition if one was asked for. For loops in C that may not end. */
 void port_poll_interrupt(instance *rt);
 
+/* How many of the bytes, from the first on, are ASCII. */
+static inline size_t ascii_prefix(const uint8_t *bytes, size_t size) {
+  size_t count = 0;
+  for (uint64_t word; count + sizeof word <= size; count += sizeof word) {
+    memcpy(&word, bytes + count, sizeof word);
+    if (word & 0x8080808080808080) break;
+  }
+  while (count < size && bytes[count] < 0x80) count++;
+  return count;
+}
+
 /* Input. */
 
 static inline size_t port_unread(const struct port *port) {
@@ -113,7 +124,7 @@ static inline size_t port_unread(const struct port *port) {
  * doing so until port_take_end. */
 bool port_fill(instance *rt, struct port *port);
 
-/* Asks the device once, if that would not wait. Gives false if it would. */
+/* Reads once from a port's device, if that would not wait. Gives false if it would. */
 bool port_fill_if_ready(instance *rt, struct port *port);
 
 /* Gives the end-of-file object. A terminal may have more to read afterwards. */

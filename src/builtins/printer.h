@@ -6,6 +6,10 @@
 
 enum print_style { PRINT_DISPLAY, PRINT_WRITE, PRINT_SHARED, PRINT_SIMPLE };
 
+/* Leaves port_finish_writing to the caller. */
+struct port;
+void print_to_port(instance *rt, struct port *port, value v, enum print_style style);
+
 /* For messages: `v` as UTF-8 in the scratch arena, cut short with "..." near `limit` characters.
  * Takes time in proportion to `limit`, however big or circular `v` is. */
 const char *print_abbreviated(instance *rt, value v, enum print_style style, size_t limit);

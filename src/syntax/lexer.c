@@ -278,8 +278,21 @@ static ucs4_t escaped_character(struct lexer *lexer, const struct quoted *quoted
              lexer_excerpt(lexer, since(lexer, start)));
 }
 
-/* Reads to the closing mark, and gives a string or a symbol. */
+static value string_or_symbol(instance *rt, int mark, const uint8_t *bytes, size_t length) {
+  const char *text = length ? (const char *)bytes : "";
+  return mark == '"' ? string_from_utf8(rt, text, length) : symbol_intern(rt, text, length);
+}
+
+/* Reads to the closing mark. Plain ASCII that is all at hand needs no copy. */
 static value quoted_text(struct lexer *lexer, size_t start, int mark) {
+  const uint8_t *text = lexer->text;
+  for (size_t at = start + 1; at < lexer->length; at++) {
+    if (text[at] >= 0x80 || text[at] == '\\' || text[at] == '\r') break;
+    if (text[at] != mark) continue;
+    lexer->at = at + 1;
+    return string_or_symbol(lexer->rt, mark, text + start + 1, at - start - 1);
+  }
+
   struct arena_mark before = arena_mark(&lexer->rt->scratch);
   struct quoted quoted = {.start = start, .mark = mark};
   for (int byte; (byte = peek_in_quoted(lexer, &quoted)) != mark;) {
@@ -299,9 +312,7 @@ static value quoted_text(struct lexer *lexer, size_t start, int mark) {
     add_character(lexer, &quoted, character);
   }
   lexer->at++;
-  const char *bytes = quoted.bytes.count ? (const char *)quoted.bytes.items : "";
-  value result = mark == '"' ? string_from_utf8(lexer->rt, bytes, quoted.bytes.count)
-                             : symbol_intern(lexer->rt, bytes, quoted.bytes.count);
+  value result = string_or_symbol(lexer->rt, mark, quoted.bytes.items, quoted.bytes.count);
   arena_release(&lexer->rt->scratch, before);
   return result;
 }
@@ -388,7 +399,10 @@ static enum token_kind sharp(struct lexer *lexer, size_t start, value *datum) {
   int first = ascii_lower(peek(lexer));
   if (is_digit(first)) return label(lexer, start, datum);
 
-  skip_word(lexer);
+  if (first == '\'' || first == '`' || first == ',')
+    lexer->at++; /* so that the message shows it */
+  else
+    skip_word(lexer);
   struct extent place = since(lexer, start);
   if (spells(lexer, start, "#t", true) || spells(lexer, start, "#true", true))
     *datum = TRUE_VALUE;

@@ -174,6 +174,8 @@ static noreturn void fail_at_end(struct parser *parser) {
 }
 
 static inline void open_form(struct parser *parser, const struct token *token, value datum) {
+  if (parser->open.count == parser->open.capacity)
+    heap_require(parser->lexer->rt, 2 * parser->open.count, sizeof(struct open_form));
   PUSH(parser->arena, parser->open,
        (struct open_form){.kind = token->kind,
                           .opener = token->extent,
@@ -194,14 +196,14 @@ static value finish_vector(struct parser *parser, const struct open_form *form) 
   size_t first = form->first_item, length = parser->items.count - first;
   bool bytes = form->kind == TOKEN_BYTEVECTOR;
   value result = bytes ? make_bytevector(rt, length) : make_vector(rt, length, FALSE_VALUE);
-  for (size_t i = 0; i < length; i++) {
-    value item = parser->items.items[first + i];
+  while (parser->items.count > first) {
+    value item = POP(parser->items);
+    size_t i = parser->items.count - first;
     if (bytes)
       as_bytevector(result)->bytes[i] = (uint8_t)fixnum_value(item);
     else
       store(parser, &as_vector(result)->items[i], item);
   }
-  parser->items.count = first;
   return result;
 }
 

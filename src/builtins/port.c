@@ -1,0 +1,353 @@
+/* The life of a port, and the movement of bytes between its buffer and its device.
+ *
+ * Buffers are allocated on first use, so that a port that is never used costs next to nothing. */
+#include "builtins/port.h"
+
+#include "runtime/condition.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <unistr.h>
+
+enum { DEVICE_BUFFER_SIZE = 1 << 15, MEMORY_BUFFER_SIZE = 128 };
+
+struct port_table {
+  struct port *first;
+  struct port *standard_input, *standard_output, *standard_error; /* NULL once finalized */
+  struct port *failed; /* a finalized port that lost output, kept for its name */
+  int failure;         /* its errno, until that is reported */
+};
+
+static void set_limit(struct port *port, uint8_t *limit) {
+  port->limit = limit;
+  bool direct = port->mode & PORT_TEXTUAL && port->buffering != BUFFER_NOTHING;
+  if (port->mode & PORT_INPUT)
+    port->read_end = direct ? limit : port->buffer;
+  else
+    port->write_end = direct ? limit : port->buffer;
+}
+
+/* Leaves every pointer into the buffer, but `buffer` itself, for the caller to set. */
+static void resize_buffer(instance *rt, struct port *port, size_t capacity) {
+  if (capacity > DEVICE_BUFFER_SIZE) heap_require(rt, capacity, 1);
+  uint8_t *buffer = realloc(port->buffer, capacity);
+  if (!buffer) raise_out_of_memory(rt);
+  heap_charge(rt, capacity - port->capacity);
+  port->buffer = buffer;
+  port->capacity = capacity;
+}
+
+static bool interrupt_is_pending(instance *rt) {
+  return atomic_load_explicit(&rt->interrupt_requested, memory_order_relaxed);
+}
+
+void port_poll_interrupt(instance *rt) {
+  if (!interrupt_is_pending(rt)) return;
+  atomic_store(&rt->interrupt_requested, false);
+  raise_at(rt, CONDITION_INTERRUPT, (struct span){0}, NULL, "interrupted");
+}
+
+static noreturn void raise_device_error(instance *rt, const struct port *port, const char *action,
+                                        int error) {
+  raise_error(rt, CONDITION_FILE, NULL_VALUE, "cannot %s %s: %s", action, port->name,
+              strerror(error));
+}
+
+/* Output. */
+
+enum patience { UNTIL_DONE, UNTIL_INTERRUPTED };
+
+/* Sends the pending bytes to the device, and keeps those that did not go. Gives 0 or an errno. */
+static int drain(instance *rt, struct port *port, enum patience patience) {
+  if (!port->device || !(port->mode & PORT_OUTPUT) || port_pending(port) == 0) return 0;
+  size_t pending = port_pending(port), sent = 0;
+  int error = 0;
+  while (sent < pending && !error) {
+    if (patience == UNTIL_INTERRUPTED && interrupt_is_pending(rt)) {
+      error = EINTR;
+      break;
+    }
+    ssize_t count = port->device->write(port, port->buffer + sent, pending - sent);
+    if (count > 0)
+      sent += count;
+    else if (count == 0)
+      error = EIO;
+    else if (errno != EINTR)
+      error = errno;
+  }
+  if (sent > 0) port->line_is_open = port->buffer[sent - 1] != '\n';
+  memmove(port->buffer, port->buffer + sent, pending - sent);
+  port->write_at -= sent;
+  return error;
+}
+
+/* Keeps a prompt ahead of its answer, and results ahead of a later warning. If this fails the bytes
+ * stay pending, and standard output reports the failure itself in due course. */
+static void drain_standard_output(instance *rt) {
+  if (rt->ports->standard_output) drain(rt, rt->ports->standard_output, UNTIL_INTERRUPTED);
+}
+
+void port_flush(instance *rt, struct port *port) {
+  if (port == rt->ports->standard_error) drain_standard_output(rt);
+  int error;
+  while ((error = drain(rt, port, UNTIL_INTERRUPTED)) == EINTR) port_poll_interrupt(rt);
+  if (!error) return;
+  port->write_at = port->buffer;
+  raise_device_error(rt, port, "write to", error);
+}
+
+/* Makes room for at least one byte, and in memory for `wanted`. */
+static void make_room(instance *rt, struct port *port, size_t wanted) {
+  if (port->device && port->buffer) {
+    port_flush(rt, port);
+    return;
+  }
+  size_t pending = port_pending(port), capacity = DEVICE_BUFFER_SIZE;
+  if (!port->device) {
+    capacity = port->capacity ? 2 * port->capacity : MEMORY_BUFFER_SIZE;
+    if (capacity < pending + wanted) capacity = pending + wanted;
+  } else if (port->buffering == BUFFER_BLOCKS && port->device->is_terminal(port)) {
+    port->buffering = BUFFER_LINES;
+  }
+  resize_buffer(rt, port, capacity);
+  port->write_at = port->buffer + pending;
+  set_limit(port, port->buffer + capacity);
+}
+
+static size_t room(const struct port *port) {
+  return (uintptr_t)port->limit - (uintptr_t)port->write_at;
+}
+
+void port_write_slowly(instance *rt, struct port *port, const void *bytes, size_t size) {
+  for (const uint8_t *next = bytes; size > 0;) {
+    if (room(port) == 0) make_room(rt, port, size);
+    size_t count = size < room(port) ? size : room(port);
+    memcpy(port->write_at, next, count);
+    port->write_at += count;
+    next += count;
+    size -= count;
+  }
+}
+
+void port_write_character(instance *rt, struct port *port, uint32_t character) {
+  uint8_t bytes[4] = {(uint8_t)character};
+  if (character < 0x80)
+    port_write(rt, port, bytes, 1);
+  else
+    port_write(rt, port, bytes, u8_uctomb(bytes, character, sizeof bytes));
+}
+
+void port_write_string(instance *rt, struct port *port, value string, size_t start, size_t end) {
+  if (string_is_wide(string)) {
+    for (; start < end; start++) port_write_character(rt, port, string_wide(string)[start]);
+    return;
+  }
+  const uint8_t *text = string_narrow(string);
+  while (start < end) {
+    size_t ascii = ascii_prefix(text + start, end - start);
+    port_write(rt, port, text + start, ascii);
+    start += ascii;
+    if (start < end) port_write_character(rt, port, text[start++]);
+  }
+}
+
+/* Input. */
+
+static size_t count_line_feeds(const uint8_t *bytes, size_t start, size_t end) {
+  size_t count = 0;
+  for (const uint8_t *found; start < end && (found = memchr(bytes + start, '\n', end - start));) {
+    start = found - bytes + 1;
+    count++;
+  }
+  return count;
+}
+
+size_t port_line(struct port *port, size_t offset) {
+  size_t consumed = (uintptr_t)port->read_at - (uintptr_t)port->buffer;
+  port->lines += count_line_feeds(port->buffer, port->lines_offset, consumed);
+  port->lines_offset = consumed;
+  return 1 + port->lines + count_line_feeds(port->read_at, 0, offset);
+}
+
+uint8_t *port_allocate_contents(instance *rt, struct port *port, size_t size) {
+  resize_buffer(rt, port, size + 1);
+  port->read_at = port->buffer;
+  set_limit(port, port->buffer + size);
+  return port->buffer;
+}
+
+/* Moves the unread bytes to the start of a buffer that has room after them. */
+static void make_room_to_read(instance *rt, struct port *port) {
+  size_t unread = port_unread(port);
+  if (unread == port->capacity) {
+    resize_buffer(rt, port, unread ? 2 * unread : DEVICE_BUFFER_SIZE);
+  } else if (port->read_at != port->buffer) {
+    if (port->mode & PORT_TEXTUAL) port_line(port, 0);
+    port->lines_offset = 0;
+    memmove(port->buffer, port->read_at, unread);
+  }
+  port->read_at = port->buffer;
+  set_limit(port, port->buffer + unread);
+}
+
+/* One successful read. The caller decides when the bytes, which follow `held` others, join the
+ * unread ones. */
+static size_t receive(instance *rt, struct port *port, size_t held) {
+  if (port == rt->ports->standard_input) drain_standard_output(rt);
+  for (;;) {
+    port_poll_interrupt(rt);
+    uint8_t *bytes = port->limit + held;
+    ssize_t count = port->device->read(port, bytes, port->buffer + port->capacity - bytes);
+    port->at_end = count == 0;
+    if (count >= 0) return count;
+    if (errno != EINTR) raise_device_error(rt, port, "read from", errno);
+  }
+}
+
+/* May add no byte, if all that came was a byte-order mark or the second half of a CRLF. */
+static void fill_once(instance *rt, struct port *port) {
+  static const uint8_t mark[] = {0xef, 0xbb, 0xbf};
+  make_room_to_read(rt, port);
+  size_t count = receive(rt, port, 0);
+  if (port->mode & PORT_TEXTUAL && !port->started) {
+    while (!port->at_end && count < sizeof mark && memcmp(port->buffer, mark, count) == 0)
+      count += receive(rt, port, count);
+    if (count >= sizeof mark && memcmp(port->buffer, mark, sizeof mark) == 0)
+      port->read_at += sizeof mark;
+    port->started = true;
+  }
+  if (port->after_return && count > 0 && *port->read_at == '\n') port->read_at++;
+  port->after_return = false;
+  set_limit(port, port->limit + count);
+}
+
+bool port_fill(instance *rt, struct port *port) {
+  size_t unread = port_unread(port);
+  while (port->device && !port->at_end && port_unread(port) == unread) fill_once(rt, port);
+  return port_unread(port) > unread;
+}
+
+bool port_fill_if_ready(instance *rt, struct port *port) {
+  if (port == rt->ports->standard_input) drain_standard_output(rt);
+  if (!port->device->is_ready(port)) return false;
+  fill_once(rt, port);
+  return true;
+}
+
+/* Making and closing. */
+
+/* Closes the device, whatever is pending. Gives 0 or an errno. */
+static int shut(struct port *port) {
+  if (!(port->mode & PORT_OPEN)) return 0;
+  port->mode &= ~PORT_OPEN;
+  if (!port->device && port->mode & PORT_OUTPUT) {
+    /* What it gathered can still be asked for. */
+    port->limit = port->write_end = port->write_at;
+    return 0;
+  }
+  free(port->buffer);
+  port->read_at = port->read_end = NULL;
+  port->buffer = port->limit = port->write_at = port->write_end = NULL;
+  return port->device && port->device->close(port) != 0 ? errno : 0;
+}
+
+void port_close(instance *rt, struct port *port) {
+  int write_error;
+  while ((write_error = drain(rt, port, UNTIL_INTERRUPTED)) == EINTR) port_poll_interrupt(rt);
+  int close_error = shut(port);
+  if (write_error) raise_device_error(rt, port, "write to", write_error);
+  if (close_error) raise_device_error(rt, port, "close", close_error);
+}
+
+static void finalize(instance *rt, void *data) {
+  struct port_table *table = rt->ports;
+  struct port *port = data;
+  int write_error = drain(rt, port, UNTIL_DONE), close_error = shut(port);
+  free(port->buffer);
+
+  *(port->previous ? &port->previous->next : &table->first) = port->next;
+  if (port->next) port->next->previous = port->previous;
+  if (table->standard_input == port) table->standard_input = NULL;
+  if (table->standard_output == port) table->standard_output = NULL;
+  if (table->standard_error == port) table->standard_error = NULL;
+
+  if (port->mode & PORT_OUTPUT && (write_error || close_error) && !table->failure) {
+    free(table->failed);
+    table->failed = port;
+    table->failure = write_error ? write_error : close_error;
+  } else {
+    free(port);
+  }
+}
+
+value port_create(instance *rt, unsigned mode, const char *name) {
+  value handle = make_handle(rt, OBJECT_PORT, NULL);
+  size_t name_size = strlen(name) + 1;
+  struct port *port = malloc(sizeof *port + name_size);
+  if (!port) raise_out_of_memory(rt);
+  *port = (struct port){.mode = mode | PORT_OPEN, .next = rt->ports->first};
+  memcpy(port->name, name, name_size);
+  if (port->next) port->next->previous = port;
+  rt->ports->first = port;
+  ((struct handle *)as_object(handle))->target = port;
+  heap_add_finalizer(rt, handle, finalize, port);
+  heap_charge(rt, sizeof *port + name_size);
+  return handle;
+}
+
+static struct port *standard_port(instance *rt, enum root root, int descriptor, const char *name) {
+  unsigned direction = root == ROOT_INPUT_PORT ? PORT_INPUT : PORT_OUTPUT;
+  rt->roots[root] = port_create(rt, direction | PORT_TEXTUAL, name);
+  struct port *port = as_port(rt->roots[root]);
+  port->device = &standard_device;
+  port->descriptor = descriptor;
+  return port;
+}
+
+void ports_create(instance *rt) {
+  struct port_table *table = rt->ports = calloc(1, sizeof *table);
+  if (!table) raise_out_of_memory(rt);
+  table->standard_input = standard_port(rt, ROOT_INPUT_PORT, STDIN_FILENO, "standard input");
+  table->standard_output = standard_port(rt, ROOT_OUTPUT_PORT, STDOUT_FILENO, "standard output");
+  table->standard_error = standard_port(rt, ROOT_ERROR_PORT, STDERR_FILENO, "standard error");
+  table->standard_error->buffering = BUFFER_NOTHING;
+}
+
+int ports_flush_all(instance *rt, const char **failed_name) {
+  struct port_table *table = rt->ports;
+  if (!table) return 0;
+  int failure = table->failure;
+  if (failure) *failed_name = table->failed->name;
+  table->failure = 0;
+  for (struct port *port = table->first; port; port = port->next) {
+    int error = drain(rt, port, UNTIL_DONE);
+    if (!error) continue;
+    port->write_at = port->buffer;
+    if (failure) continue;
+    failure = error;
+    *failed_name = port->name;
+  }
+  return failure;
+}
+
+void ports_destroy(instance *rt) {
+  if (!rt->ports) return;
+  free(rt->ports->failed);
+  free(rt->ports);
+  rt->ports = NULL;
+}
+
+bool standard_output_at_line_start(instance *rt) {
+  const struct port *port = rt->ports->standard_output;
+  return !port || (port_pending(port) > 0 ? port->write_at[-1] == '\n' : !port->line_is_open);
+}
+
+noreturn void port_raise_wrong_mode(instance *rt, value port, unsigned mode) {
+  unsigned lacking = mode & ~as_port(port)->mode;
+  if (lacking & PORT_INPUT) raise_expected(rt, "an input port", port);
+  if (lacking & PORT_OUTPUT) raise_expected(rt, "an output port", port);
+  if (lacking & PORT_TEXTUAL) raise_expected(rt, "a textual port", port);
+  if (lacking & PORT_BINARY) raise_expected(rt, "a binary port", port);
+  raise_expected(rt, "an open port", port);
+}

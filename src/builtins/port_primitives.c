@@ -1,0 +1,148 @@
+/* The procedures of R7RS 6.13.1 that open, close and ask about ports. Those that call a procedure
+ * or may need a collection are in lib/core/ports.scm. */
+#include "builtins/port.h"
+#include "builtins/primitive.h"
+#include "runtime/condition.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static value has_mode(value v, unsigned mode) {
+  return make_boolean(is_object(v, OBJECT_PORT) && (as_port(v)->mode & mode) == mode);
+}
+
+#define MODE_PREDICATE(name, mode)                                                                 \
+  static value name(instance *rt, value v) {                                                       \
+    (void)rt;                                                                                      \
+    return has_mode(v, mode);                                                                      \
+  }
+
+MODE_PREDICATE(is_port, 0)
+MODE_PREDICATE(is_input_port, PORT_INPUT)
+MODE_PREDICATE(is_output_port, PORT_OUTPUT)
+MODE_PREDICATE(is_textual_port, PORT_TEXTUAL)
+MODE_PREDICATE(is_binary_port, PORT_BINARY)
+MODE_PREDICATE(is_open_input_port, PORT_INPUT | PORT_OPEN)
+MODE_PREDICATE(is_open_output_port, PORT_OUTPUT | PORT_OPEN)
+
+static value close_with_mode(instance *rt, value port, unsigned mode) {
+  if (!is_true(has_mode(port, mode))) port_raise_wrong_mode(rt, port, mode);
+  port_close(rt, as_port(port));
+  return UNSPECIFIED;
+}
+
+static value close_port(instance *rt, value port) { return close_with_mode(rt, port, 0); }
+static value close_input(instance *rt, value port) { return close_with_mode(rt, port, PORT_INPUT); }
+static value close_output(instance *rt, value port) {
+  return close_with_mode(rt, port, PORT_OUTPUT);
+}
+
+static value open_input_bytes(instance *rt, unsigned mode, const char *name, const void *bytes,
+                              size_t size) {
+  value port = port_create(rt, PORT_INPUT | mode, name);
+  memcpy(port_allocate_contents(rt, as_port(port), size), bytes, size);
+  return port;
+}
+
+static value open_input_string(instance *rt, value string) {
+  size_t size;
+  const char *bytes = string_to_utf8(rt, string, 0, string_length(string), &size);
+  return open_input_bytes(rt, PORT_TEXTUAL, "string", bytes, size);
+}
+
+static value open_input_bytevector(instance *rt, value bytevector) {
+  return open_input_bytes(rt, PORT_BINARY, "bytevector", as_bytevector(bytevector)->bytes,
+                          bytevector_length(bytevector));
+}
+
+static value open_output_string(instance *rt) {
+  return port_create(rt, PORT_OUTPUT | PORT_TEXTUAL, "string");
+}
+
+static value open_output_bytevector(instance *rt) {
+  return port_create(rt, PORT_OUTPUT | PORT_BINARY, "bytevector");
+}
+
+/* The bytes that a port has gathered in memory, even if it has been closed since. */
+static const char *gathered(instance *rt, value given, unsigned mode, const char *expected) {
+  const struct port *port = as_port(given);
+  if (port->device || !is_true(has_mode(given, PORT_OUTPUT | mode)))
+    raise_expected(rt, expected, given);
+  return port->buffer ? (const char *)port->buffer : "";
+}
+
+static value get_output_string(instance *rt, value port) {
+  const char *bytes = gathered(rt, port, PORT_TEXTUAL, "a port from open-output-string");
+  return string_from_utf8(rt, bytes, port_pending(as_port(port)));
+}
+
+static value get_output_bytevector(instance *rt, value port) {
+  const char *bytes = gathered(rt, port, PORT_BINARY, "a port from open-output-bytevector");
+  value result = make_bytevector(rt, port_pending(as_port(port)));
+  memcpy(as_bytevector(result)->bytes, bytes, bytevector_length(result));
+  return result;
+}
+
+/* Gives #f if the process is out of descriptors and the caller `can_retry`. */
+static value open_file(instance *rt, value name, value can_retry, unsigned mode) {
+  /* The port comes first, so that nothing can raise while the descriptor has no owner. */
+  value result = port_create(rt, mode, file_name_argument(rt, name));
+  struct port *port = as_port(result);
+  int flags = mode & PORT_INPUT ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC;
+  while ((port->descriptor = open(port->name, flags | O_CLOEXEC | O_NOCTTY, 0666)) < 0) {
+    if ((errno == EMFILE || errno == ENFILE) && is_true(can_retry)) return FALSE_VALUE;
+    if (errno != EINTR) raise_file_error(rt, errno, name);
+    port_poll_interrupt(rt);
+  }
+  port->device = &file_device;
+  struct stat status;
+  if (mode & PORT_INPUT && fstat(port->descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
+    port_close(rt, port);
+    raise_file_error(rt, EISDIR, name);
+  }
+  return result;
+}
+
+static value open_input_file(instance *rt, value name, value can_retry) {
+  return open_file(rt, name, can_retry, PORT_INPUT | PORT_TEXTUAL);
+}
+
+static value open_output_file(instance *rt, value name, value can_retry) {
+  return open_file(rt, name, can_retry, PORT_OUTPUT | PORT_TEXTUAL);
+}
+
+static value open_binary_input_file(instance *rt, value name, value can_retry) {
+  return open_file(rt, name, can_retry, PORT_INPUT | PORT_BINARY);
+}
+
+static value open_binary_output_file(instance *rt, value name, value can_retry) {
+  return open_file(rt, name, can_retry, PORT_OUTPUT | PORT_BINARY);
+}
+
+enum { QUERY = P_REMOVABLE | P_NO_ALLOCATION, MAYBE_PORT = T_PORT | T_FALSE };
+
+const struct primitive port_primitives[] = {
+    {"port?", LEAF(is_port), {T_ANY}, T_BOOLEAN, P_PURE},
+    {"input-port?", LEAF(is_input_port), {T_ANY}, T_BOOLEAN, P_PURE},
+    {"output-port?", LEAF(is_output_port), {T_ANY}, T_BOOLEAN, P_PURE},
+    {"textual-port?", LEAF(is_textual_port), {T_ANY}, T_BOOLEAN, P_PURE},
+    {"binary-port?", LEAF(is_binary_port), {T_ANY}, T_BOOLEAN, P_PURE},
+    {"input-port-open?", LEAF(is_open_input_port), {T_PORT}, T_BOOLEAN, QUERY},
+    {"output-port-open?", LEAF(is_open_output_port), {T_PORT}, T_BOOLEAN, QUERY},
+    {"close-port", LEAF(close_port), {T_PORT}, T_OTHER, P_NO_ALLOCATION},
+    {"close-input-port", LEAF(close_input), {T_PORT}, T_OTHER, P_NO_ALLOCATION},
+    {"close-output-port", LEAF(close_output), {T_PORT}, T_OTHER, P_NO_ALLOCATION},
+    {"open-input-string", LEAF(open_input_string), {T_STRING}, T_PORT, 0},
+    {"open-input-bytevector", LEAF(open_input_bytevector), {T_BYTEVECTOR}, T_PORT, 0},
+    {"open-output-string", LEAF(open_output_string), {0}, T_PORT, 0},
+    {"open-output-bytevector", LEAF(open_output_bytevector), {0}, T_PORT, 0},
+    {"get-output-string", LEAF(get_output_string), {T_PORT}, T_STRING, 0},
+    {"get-output-bytevector", LEAF(get_output_bytevector), {T_PORT}, T_BYTEVECTOR, 0},
+    {"%open-input-file", LEAF(open_input_file), {T_STRING, T_ANY}, MAYBE_PORT, 0},
+    {"%open-output-file", LEAF(open_output_file), {T_STRING, T_ANY}, MAYBE_PORT, 0},
+    {"%open-binary-input-file", LEAF(open_binary_input_file), {T_STRING, T_ANY}, MAYBE_PORT, 0},
+    {"%open-binary-output-file", LEAF(open_binary_output_file), {T_STRING, T_ANY}, MAYBE_PORT, 0},
+    {0},
+};
