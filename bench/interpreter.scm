@@ -1,0 +1,55 @@
+;;; An interpreter that walks the tree of a small imperative language.
+(import (scheme base) (scheme cxr) (scheme write))
+
+(define functions
+  '((collatz (n steps)
+      (while (< 1 n)
+        (if (= (% n 2) 0) (set n (/ n 2)) (set n (+ (* 3 n) 1)))
+        (set steps (+ steps 1)))
+      steps)
+    (gcd (a b)
+      (if (= b 0) a (gcd b (% a b))))
+    (choose (n k)
+      (if (= k 0) 1 (if (= k n) 1 (+ (choose (- n 1) (- k 1)) (choose (- n 1) k)))))
+    (main (limit i total)
+      (while (< i limit)
+        (set total (+ total (+ (collatz i 0) (gcd i 5040))))
+        (set i (+ i 1)))
+      (+ total (choose 20 10)))))
+
+(define (evaluate form env)
+  (cond ((symbol? form) (cdr (assq form env)))
+        ((not (pair? form)) form)
+        (else
+         (case (car form)
+           ((if) (evaluate (if (evaluate (cadr form) env) (caddr form) (cadddr form)) env))
+           ((set) (set-cdr! (assq (cadr form) env) (evaluate (caddr form) env)))
+           ((while) (when (evaluate (cadr form) env)
+                      (evaluate-body (cddr form) env)
+                      (evaluate form env)))
+           ((+ - * / % < =)
+            (operate (car form) (evaluate (cadr form) env) (evaluate (caddr form) env)))
+           (else
+            (let ((function (assq (car form) functions)))
+              (evaluate-body (cddr function)
+                             (map (lambda (name operand) (cons name (evaluate operand env)))
+                                  (cadr function)
+                                  (cdr form)))))))))
+
+(define (evaluate-body forms env)
+  (cond ((null? (cdr forms)) (evaluate (car forms) env))
+        (else (evaluate (car forms) env)
+              (evaluate-body (cdr forms) env))))
+
+(define (operate operator a b)
+  (case operator
+    ((+) (+ a b))
+    ((-) (- a b))
+    ((*) (* a b))
+    ((/) (quotient a b))
+    ((%) (remainder a b))
+    ((<) (< a b))
+    ((=) (= a b))))
+
+(write (evaluate '(main 40000 1 0) '()))
+(newline)

@@ -1,0 +1,57 @@
+;;; Sorting: mergesort on lists and heapsort on vectors, each with several orders.
+(import (scheme base) (scheme write))
+
+(define (merge a b less?)
+  (let loop ((a a) (b b) (merged '()))
+    (cond ((null? a) (append (reverse merged) b))
+          ((null? b) (append (reverse merged) a))
+          ((less? (car b) (car a)) (loop a (cdr b) (cons (car b) merged)))
+          (else (loop (cdr a) b (cons (car a) merged))))))
+
+(define (mergesort items less?)
+  (define (merge-pairs runs)
+    (if (or (null? runs) (null? (cdr runs)))
+        runs
+        (cons (merge (car runs) (cadr runs) less?) (merge-pairs (cddr runs)))))
+  (do ((runs (map list items) (merge-pairs runs)))
+      ((null? (cdr runs)) (car runs))))
+
+(define (heapsort! items less?)
+  (define (sink! item place end)
+    (let* ((left (+ (* 2 place) 1))
+           (right (+ left 1))
+           (child (if (and (< right end) (less? (vector-ref items left) (vector-ref items right)))
+                      right
+                      left)))
+      (cond ((and (< child end) (less? item (vector-ref items child)))
+             (vector-set! items place (vector-ref items child))
+             (sink! item child end))
+            (else (vector-set! items place item)))))
+  (let ((count (vector-length items)))
+    (do ((i (quotient count 2) (- i 1))) ((< i 0))
+      (sink! (vector-ref items i) i count))
+    (do ((end (- count 1) (- end 1))) ((= end 0) items)
+      (let ((item (vector-ref items end)))
+        (vector-set! items end (vector-ref items 0))
+        (sink! item 0 end)))))
+
+(define (random-numbers count seed)
+  (do ((i 0 (+ i 1))
+       (seed seed (modulo (* seed 48271) 2147483647))
+       (items '() (cons seed items)))
+      ((= i count) items)))
+
+(define (median items less?)
+  (let ((sorted (mergesort items less?)))
+    (unless (equal? sorted (vector->list (heapsort! (list->vector items) less?)))
+      (error "the two sorts disagree"))
+    (list-ref sorted (quotient (length sorted) 2))))
+
+(define (one-round seed)
+  (let ((numbers (random-numbers 20000 seed)))
+    (+ (median numbers <)
+       (car (median (map list numbers) (lambda (a b) (> (car a) (car b)))))
+       (string->number (median (map number->string numbers) string<?)))))
+
+(write (do ((seed 1 (+ seed 1)) (total 0 (+ total (one-round seed)))) ((> seed 12) total)))
+(newline)

@@ -1,0 +1,46 @@
+;;; A state machine of mutual tail calls, which decodes framed packets from a bytevector.
+(import (scheme base) (scheme write))
+
+;; A packet is the flag, a length, that many bytes, and their sum modulo 16. Within the bytes, the
+;; escape means that the next one is taken as it is.
+(define flag 14)
+(define escape 15)
+
+(define (decode bytes)
+  (define end (bytevector-length bytes))
+  (define (hunting i good bad)
+    (cond ((= i end) (values good bad))
+          ((= (bytevector-u8-ref bytes i) flag) (at-length (+ i 1) good bad))
+          (else (hunting (+ i 1) good bad))))
+  (define (at-length i good bad)
+    (if (= i end)
+        (values good (+ bad 1))
+        (in-body (+ i 1) (bytevector-u8-ref bytes i) 0 good bad)))
+  (define (in-body i left sum good bad)
+    (cond ((= i end) (values good (+ bad 1)))
+          ((= left 0) (at-sum i sum good bad))
+          (else (let ((byte (bytevector-u8-ref bytes i)))
+                  (cond ((= byte flag) (at-length (+ i 1) good (+ bad 1)))
+                        ((= byte escape) (escaped (+ i 1) left sum good bad))
+                        (else (in-body (+ i 1) (- left 1) (+ sum byte) good bad)))))))
+  (define (escaped i left sum good bad)
+    (if (= i end)
+        (values good (+ bad 1))
+        (in-body (+ i 1) (- left 1) (+ sum (bytevector-u8-ref bytes i)) good bad)))
+  (define (at-sum i sum good bad)
+    (if (= (bytevector-u8-ref bytes i) (modulo sum 16))
+        (hunting (+ i 1) (+ good 1) bad)
+        (hunting (+ i 1) good (+ bad 1))))
+  (hunting 0 0 0))
+
+(define signal
+  (let ((bytes (make-bytevector 200000)))
+    (do ((i 0 (+ i 1)) (seed 1 (modulo (* seed 48271) 2147483647))) ((= i 200000) bytes)
+      (bytevector-u8-set! bytes i (modulo seed 16)))))
+
+(let loop ((round 0) (all-good 0) (all-bad 0))
+  (cond ((= round 500) (write (list all-good all-bad)))
+        (else (bytevector-u8-set! signal (* round 100) flag)
+              (let-values (((good bad) (decode signal)))
+                (loop (+ round 1) (+ all-good good) (+ all-bad bad))))))
+(newline)
