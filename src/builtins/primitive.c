@@ -11,6 +11,7 @@
   X(pair)                                                                                          \
   X(character)                                                                                     \
   X(string)                                                                                        \
+  X(string_case)                                                                                   \
   X(symbol)                                                                                        \
   X(vector)                                                                                        \
   X(bytevector)                                                                                    \

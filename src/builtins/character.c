@@ -1,0 +1,97 @@
+/* Characters: Unicode scalar values, with their properties and simple case mappings.
+ *
+ * Nothing here depends on the locale. A primitive whose name starts with % handles every
+ * character, but lib/core/strings.scm answers for ASCII without calling it. */
+#include "builtins/text.h"
+#include "runtime/condition.h"
+
+#include <unicase.h>
+#include <unictype.h>
+
+enum {
+  FIRST_SURROGATE = 0xd800,
+  LAST_SURROGATE = 0xdfff,
+  LAST_CHARACTER = 0x10ffff,
+  CAPITAL_I_WITH_DOT = 0x130,
+};
+
+static value char_p(instance *rt, value v) {
+  (void)rt;
+  return make_boolean(is_char(v));
+}
+
+static value char_to_integer(instance *rt, value c) {
+  (void)rt;
+  return make_fixnum(char_value(c));
+}
+
+static value integer_to_char(instance *rt, value integer) {
+  int64_t code = fixnum_value(integer);
+  if (code < 0 || code > LAST_CHARACTER || (code >= FIRST_SURROGATE && code <= LAST_SURROGATE))
+    raise_expected(rt, "a Unicode scalar value", integer);
+  return make_char((uint32_t)code);
+}
+
+/* libunistring offers full case folding only. Where that gives several characters, the simple
+ * folding is the lower case, except for the dotted I, which only Turkic rules fold. */
+static uint32_t fold_simply(uint32_t c) {
+  if (c < ASCII_LIMIT) return ascii_downcase(c);
+  uint32_t folded[CASE_EXPANSION_LIMIT];
+  size_t count = COUNT_OF(folded);
+  if (u32_casefold(&c, 1, NULL, NULL, folded, &count) && count == 1) return folded[0];
+  return c == CAPITAL_I_WITH_DOT ? c : uc_tolower(c);
+}
+
+static int compare_chars(instance *rt, value a, value b) {
+  (void)rt;
+  return (int)char_value(a) - (int)char_value(b);
+}
+
+static int compare_folded_chars(instance *rt, value a, value b) {
+  (void)rt;
+  return (int)fold_simply(char_value(a)) - (int)fold_simply(char_value(b));
+}
+
+ORDER_LEAVES(char, compare_chars)
+ORDER_LEAVES(char_ci, compare_folded_chars)
+
+static bool is_decimal_digit(uint32_t c) { return uc_decimal_value(c) >= 0; }
+
+#define CHARACTER_LEAF(leaf, make_result, function)                                                \
+  static value leaf(instance *rt, value c) {                                                       \
+    (void)rt;                                                                                      \
+    return make_result(function(char_value(c)));                                                   \
+  }
+
+CHARACTER_LEAF(char_alphabetic_p, make_boolean, uc_is_property_alphabetic)
+CHARACTER_LEAF(char_numeric_p, make_boolean, is_decimal_digit)
+CHARACTER_LEAF(char_whitespace_p, make_boolean, uc_is_property_white_space)
+CHARACTER_LEAF(char_upper_case_p, make_boolean, uc_is_property_uppercase)
+CHARACTER_LEAF(char_lower_case_p, make_boolean, uc_is_property_lowercase)
+CHARACTER_LEAF(char_upcase, make_char, uc_toupper)
+CHARACTER_LEAF(char_downcase, make_char, uc_tolower)
+CHARACTER_LEAF(char_foldcase, make_char, fold_simply)
+
+static value char_digit_value(instance *rt, value c) {
+  (void)rt;
+  int digit = uc_decimal_value(char_value(c));
+  return digit < 0 ? FALSE_VALUE : make_fixnum(digit);
+}
+
+const struct primitive character_primitives[] = {
+    {"char?", LEAF(char_p), {T_ANY}, T_BOOLEAN, P_PURE},
+    {"char->integer", LEAF(char_to_integer), {T_CHAR}, T_FIXNUM, P_PURE},
+    {"integer->char", LEAF(integer_to_char), {T_FIXNUM}, T_CHAR, P_FOLDABLE | P_NO_ALLOCATION},
+    ORDER_ROWS("char", char, T_CHAR, P_PURE),
+    ORDER_ROWS("char-ci", char_ci, T_CHAR, P_PURE),
+    {"%char-alphabetic?", LEAF(char_alphabetic_p), {T_CHAR}, T_BOOLEAN, P_PURE},
+    {"%char-numeric?", LEAF(char_numeric_p), {T_CHAR}, T_BOOLEAN, P_PURE},
+    {"%char-whitespace?", LEAF(char_whitespace_p), {T_CHAR}, T_BOOLEAN, P_PURE},
+    {"%char-upper-case?", LEAF(char_upper_case_p), {T_CHAR}, T_BOOLEAN, P_PURE},
+    {"%char-lower-case?", LEAF(char_lower_case_p), {T_CHAR}, T_BOOLEAN, P_PURE},
+    {"%char-upcase", LEAF(char_upcase), {T_CHAR}, T_CHAR, P_PURE},
+    {"%char-downcase", LEAF(char_downcase), {T_CHAR}, T_CHAR, P_PURE},
+    {"char-foldcase", LEAF(char_foldcase), {T_CHAR}, T_CHAR, P_PURE},
+    {"%digit-value", LEAF(char_digit_value), {T_CHAR}, T_FIXNUM | T_FALSE, P_PURE},
+    {0},
+};
