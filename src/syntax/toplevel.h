@@ -41,6 +41,15 @@ struct environment *import_environment(instance *rt, value import_sets);
 /* A variable of the library (ringtail core), loaded if need be. */
 struct global *core_global(instance *rt, const char *name);
 
+/* A list of the symbols that are bound in an environment, in no order. */
+value environment_names(instance *rt, const struct environment *environment);
+
+/* Advice about a global that has no definition, in the scratch arena: the standard library that
+ * exports its name, or a bound name that is spelt much like it. NULL if there is none. */
+const char *unbound_name_hint(instance *rt, const struct global *global);
+
+void libraries_destroy(instance *rt);
+
 /* The list of symbols that `features` returns. */
 value feature_list(instance *rt);
 

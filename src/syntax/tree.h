@@ -19,14 +19,15 @@ struct variable {
 
 /* A top-level variable of a program, a library or the REPL. It lasts as long as the instance. */
 struct global {
-  value name;       /* a pinned symbol */
-  uint32_t slot;    /* the root slot with its value: UNBOUND until a definition has run */
-  struct span span; /* of the name in its definition */
+  value name;        /* a pinned symbol */
+  uint32_t slot;     /* the root slot with its value: UNBOUND until a definition has run */
+  struct span span;  /* of the name in its definition */
   struct unit *unit; /* of its definition; NULL while there is none */
   /* The expression of its one definition if nothing else can ever change it; otherwise NULL.
    * Settled before any code that refers to it runs. */
   struct node *constant;
-  struct global_code *code; /* the compiler's */
+  struct environment *environment; /* that it belongs to */
+  struct global_code *code;        /* the compiler's */
 };
 
 struct clause {
@@ -48,6 +49,7 @@ struct lambda {
   enum lambda_origin origin;
   struct clause *clauses; /* several for case-lambda */
   uint32_t clause_count;
+  struct routine *routine; /* the compiler's */
 };
 
 enum node_kind {

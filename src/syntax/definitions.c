@@ -1,0 +1,177 @@
+/* The first pass over a body or a top level: expands each form just far enough to see whether it is
+ * a definition, and binds what it defines.
+ *
+ * Takes: forms.  Gives: items, for expand_item once all the names are known. */
+#include "runtime/symbol.h"
+#include "syntax/expander.h"
+#include "syntax/library.h"
+#include "syntax/macro.h"
+
+static void expect_mutable(struct expander *x, struct syntax *at) {
+  if (x->environment->kind == ENVIRONMENT_IMMUTABLE)
+    syntax_error(x->rt, at, "cannot define %s: the environment is immutable",
+                 syntax_describe(x->rt, at));
+}
+
+static struct binding *count_definition(struct usage *usage, struct span span) {
+  if (!usage->definitions++) usage->span = span;
+  return usage->binding;
+}
+
+struct binding *declare_hidden(struct expander *x, value name, struct span span) {
+  if (x->depth) return make_local(x, name, span);
+  return count_definition(usage_of(x, environment_hidden_global(x->rt, x->environment, name)),
+                          span);
+}
+
+struct binding *declare_variable(struct expander *x, struct syntax *identifier, bool yielding) {
+  if (!x->depth) {
+    expect_mutable(x, identifier);
+    return count_definition(own_global(x, name_of(identifier)), identifier->span);
+  }
+  struct binding *binding = make_local(x, identifier->datum, identifier->span);
+  bind_local(x, identifier, binding, yielding);
+  return binding;
+}
+
+static void add_item(struct expander *x, struct items *items, struct item item) {
+  item.time = x->environment->clock;
+  PUSH(x->arena, *items, item);
+}
+
+void add_generated(struct expander *x, struct items *items, struct syntax *form,
+                   struct binding *target, struct node *node) {
+  add_item(x, items,
+           (struct item){.kind = ITEM_GENERATED, .form = form, .target = target, .node = node});
+}
+
+static void scan_define(struct expander *x, struct syntax *form, struct items *items) {
+  expect_list(x->rt, form, form, 3, ANY_LENGTH,
+              "(define name expression) or (define (name parameter ...) body ...)");
+  struct item item = {.kind = ITEM_EXPRESSION, .form = form, .expression = form->items[2]};
+  struct syntax *name = form->items[1];
+  if (name->kind == SYNTAX_LIST && name->count) {
+    item.kind = ITEM_PROCEDURE;
+    name = name->items[0];
+  }
+  expect_identifier(x->rt, form, name);
+  if (item.kind == ITEM_EXPRESSION && form->count > 3)
+    syntax_expected(x->rt, form, form->items[3], "only one expression after the name");
+  item.target = declare_variable(x, name, false);
+  add_item(x, items, item);
+}
+
+static void scan_define_values(struct expander *x, struct syntax *form, struct items *items) {
+  expect_list(x->rt, form, form, 3, 3, "(define-values (name ...) expression)");
+  struct forms names = formal_names(x, form, form->items[1]);
+  struct binding **targets = NEW_ARRAY(x->arena, struct binding *, names.count);
+  FOR_EACH (i, names) targets[i] = declare_variable(x, names.items[i], false);
+  struct binding *vector = declare_hidden(x, symbol_pinned(x->rt, "values"), form->span);
+  add_item(x, items,
+           (struct item){
+               .kind = ITEM_VALUES, .form = form, .expression = form->items[2], .target = vector});
+  FOR_EACH (i, names) {
+    struct span span = names.items[i]->span;
+    struct node *arguments[] = {make_reference(x, vector, span),
+                                make_constant(x, make_fixnum((int64_t)i), span)};
+    add_generated(x, items, form, targets[i], make_core_call(x, "vector-ref", 2, arguments, span));
+  }
+}
+
+static void scan_define_syntax(struct expander *x, struct syntax *form) {
+  expect_list(x->rt, form, form, 3, 3, "(define-syntax name (syntax-rules ...))");
+  struct syntax *name = expect_identifier(x->rt, form, form->items[1]);
+  if (x->depth) {
+    bind_local(x, name, expand_transformer(x, form, form->items[2], false), false);
+  } else {
+    expect_mutable(x, name);
+    bind_toplevel(x, name_of(name), expand_transformer(x, form, form->items[2], true), false);
+  }
+}
+
+/* No library exports import or define-library. They are known by their spelling, if unbound. */
+static bool scan_declaration(struct expander *x, struct syntax *form) {
+  bool is_import = starts_with(form, "import");
+  if (!is_import && !starts_with(form, "define-library")) return false;
+  enum environment_kind kind = x->environment->kind;
+  if (x->depth || kind == ENVIRONMENT_LIBRARY || kind == ENVIRONMENT_IMMUTABLE) {
+    /* It may yet be a call of a procedure that has that name and is defined further on. */
+    if (form->count < 2 || !starts_with(form->items[1], "scheme")) return false;
+    syntax_error(x->rt, form, "%s: allowed only at the top level of a program or the REPL%s",
+                 symbol_name(form->items[0]->datum),
+                 is_import ? ", or as a declaration of a library" : "");
+  }
+  if (is_import)
+    import_declaration(x, form);
+  else
+    define_library(x, form);
+  return true;
+}
+
+/* Gives the forms to scan in its place, if there are any. */
+static struct forms scan_form(struct expander *x, struct syntax *form, struct items *items) {
+  struct binding *head;
+  form = expand_head(x, form, &head);
+  switch (head && head->kind == BINDING_KEYWORD ? head->keyword : NO_KEYWORD) {
+  case KEYWORD_BEGIN:
+    return forms_from(expect_list(x->rt, form, form, 1, ANY_LENGTH, "(begin form ...)"), 1);
+  case KEYWORD_COND_EXPAND: return cond_expand_forms(x, form);
+  case KEYWORD_INCLUDE: return included_forms(x, form, false);
+  case KEYWORD_INCLUDE_CI: return included_forms(x, form, true);
+  case KEYWORD_DEFINE: scan_define(x, form, items); break;
+  case KEYWORD_DEFINE_VALUES: scan_define_values(x, form, items); break;
+  case KEYWORD_DEFINE_RECORD_TYPE: scan_record_type(x, form, items); break;
+  case KEYWORD_DEFINE_SYNTAX: scan_define_syntax(x, form); break;
+  case KEYWORD_SYNTAX_ERROR: expand_syntax_error(x, form); break;
+  default:
+    if (!head && scan_declaration(x, form)) break;
+    add_item(x, items, (struct item){.kind = ITEM_EXPRESSION, .form = form, .expression = form});
+  }
+  return (struct forms){0};
+}
+
+void scan_forms(struct expander *x, struct forms forms, struct items *items) {
+  ARRAY(struct forms) suspended = {0};
+  while (forms.count || suspended.count) {
+    if (!forms.count) {
+      forms = POP(suspended);
+      continue;
+    }
+    if (!x->depth && !suspended.count) reset_memory_limit(x);
+    struct forms inner = scan_form(x, forms.items[0], items);
+    forms.items++;
+    forms.count--;
+    if (!inner.count) continue;
+    PUSH(x->arena, suspended, forms);
+    forms = inner;
+  }
+}
+
+/* (receive (a b) expression (vector a b)) */
+static struct node *expand_values_item(struct expander *x, const struct item *item) {
+  struct span span = item->form->span;
+  struct node *receive = make_node(x, NODE_RECEIVE, span);
+  receive->receive.producer = expand(x, item->expression);
+  struct scope scope = enter_scope(x);
+  struct clause clause = bind_formals(x, item->form, item->form->items[1]);
+  leave_scope(x, scope);
+  clause.body = make_core_call(x, "vector", clause.required + clause.has_rest, NULL, span);
+  FOR_EACH (i, clause.body->call)
+    clause.body->call.arguments[i] = make_local_reference(x, clause.parameters[i], span);
+  receive->receive.clause = clause;
+  return receive;
+}
+
+struct node *expand_item(struct expander *x, const struct item *item) {
+  if (item->kind == ITEM_GENERATED) return item->node;
+  if (item->kind == ITEM_VALUES) return expand_values_item(x, item);
+  check_limits(x, item->form);
+  struct node *node =
+      item->kind == ITEM_PROCEDURE
+          ? expand_procedure(x, item->form, syntax_rest(x->arena, item->form->items[1], 1))
+          : expand(x, item->expression);
+  const struct binding *target = item->target;
+  if (!target) return node;
+  return name_lambda(x, node,
+                     target->kind == BINDING_LOCAL ? target->local->name : target->global->name);
+}

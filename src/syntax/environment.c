@@ -1,0 +1,95 @@
+/* Top-level environments: tables from names to their entries. */
+#include "syntax/environment.h"
+
+#include "runtime/object.h"
+
+struct library_table *library_table(instance *rt) {
+  if (rt->libraries) return rt->libraries;
+  struct library_table *table = NEW(&rt->permanent, struct library_table);
+  table->unit = unit_create(rt, true);
+  table->libraries.arena = &rt->permanent;
+  table->import_environments.arena = &rt->permanent;
+  table->program_directory = "";
+  rt->libraries = table;
+  return table;
+}
+
+/* All that the table holds is in the permanent arena or in units, which the instance frees. */
+void libraries_destroy(instance *rt) { rt->libraries = NULL; }
+
+struct environment *environment_create(instance *rt, enum environment_kind kind) {
+  struct environment *environment = NEW(&rt->permanent, struct environment);
+  environment->kind = kind;
+  environment->entries.arena = &rt->permanent;
+  environment->globals.arena = &rt->permanent;
+  return environment;
+}
+
+/* Primitives enter (ringtail core) when they are first sought. */
+static struct entry find_primitive(instance *rt, struct environment *core, struct name name) {
+  const struct primitive *primitive = primitive_find(rt, symbol_name(name.symbol));
+  if (!primitive || !same_spelling(name.symbol, primitive->name)) return (struct entry){0};
+  struct entry entry = {.binding = NEW(&rt->permanent, struct binding)};
+  entry.binding->kind = BINDING_PRIMITIVE;
+  entry.binding->primitive = primitive;
+  environment_enter(rt, core, name, entry);
+  return entry;
+}
+
+struct entry environment_find(instance *rt, struct environment *environment, struct name name,
+                              uint64_t time) {
+  const struct entry *entry = map_get(&environment->entries, name_key(name));
+  if (entry) {
+    while (entry->previous && entry->since > time) entry = entry->previous;
+    return *entry;
+  }
+  if (name.alias) return (struct entry){0};
+  if (environment->kind == ENVIRONMENT_CORE) return find_primitive(rt, environment, name);
+  if (!environment->parent) return (struct entry){0};
+  struct entry inherited = environment_find(rt, environment->parent, name, LATEST);
+  return (struct entry){.binding = inherited.binding, .imported = true};
+}
+
+void environment_enter(instance *rt, struct environment *environment, struct name name,
+                       struct entry entry) {
+  struct entry *copy = NEW(&rt->permanent, struct entry);
+  *copy = entry;
+  as_symbol(name.symbol)->pinned = true;
+  map_enter(&environment->entries, name_key(name))->pointer = copy;
+}
+
+struct binding *environment_hidden_global(instance *rt, struct environment *environment,
+                                          value symbol) {
+  struct global *global = NEW(&rt->permanent, struct global);
+  as_symbol(symbol)->pinned = true;
+  global->name = symbol;
+  global->slot = unit_add_slot(library_table(rt)->unit, UNBOUND);
+  global->environment = environment;
+  struct binding *binding = NEW(&rt->permanent, struct binding);
+  binding->kind = BINDING_GLOBAL;
+  binding->global = global;
+  return binding;
+}
+
+struct binding *environment_global(instance *rt, struct environment *environment,
+                                   struct name name) {
+  struct binding *binding = map_get(&environment->globals, name_key(name));
+  if (binding) return binding;
+  binding = environment_hidden_global(rt, environment, name.symbol);
+  map_enter(&environment->globals, name_key(name))->pointer = binding;
+  return binding;
+}
+
+value environment_names(instance *rt, const struct environment *environment) {
+  value names = NULL_VALUE;
+  for (const struct environment *holder = environment; holder; holder = holder->parent) {
+    for (size_t i = 0; i < holder->entries.capacity; i++) {
+      const struct map_entry *slot = &holder->entries.entries[i];
+      value key = {slot->key};
+      if (!is_symbol(key) || !slot->pointer) continue;
+      if (holder == environment || !map_get(&environment->entries, slot->key))
+        names = cons(rt, key, names);
+    }
+  }
+  return names;
+}

@@ -1,0 +1,146 @@
+/* Bindings, and the top-level environments of programs, libraries and `eval`.
+ *
+ * A top level is scanned for definitions before its expressions are expanded, so a form sees
+ * variables that are defined after it. It must not see a later change of a macro or a later import,
+ * so a name keeps its earlier entries, each stamped with the environment's clock.
+ *
+ * Everything here lasts as long as the instance. */
+#ifndef RINGTAIL_SYNTAX_ENVIRONMENT_H
+#define RINGTAIL_SYNTAX_ENVIRONMENT_H
+
+#include "syntax/syntax.h"
+#include "syntax/toplevel.h"
+
+/* X(name, spelling, the function that expands it as an expression). One row adds a special form. */
+#define KEYWORDS(X)                                                                                \
+  X(QUOTE, "quote", expand_quote)                                                                  \
+  X(QUASIQUOTE, "quasiquote", expand_quasiquote)                                                   \
+  X(LAMBDA, "lambda", expand_lambda)                                                               \
+  X(CASE_LAMBDA, "case-lambda", expand_case_lambda)                                                \
+  X(SET, "set!", expand_set)                                                                       \
+  X(IF, "if", expand_if)                                                                           \
+  X(COND, "cond", expand_cond)                                                                     \
+  X(CASE, "case", expand_case)                                                                     \
+  X(AND, "and", expand_and)                                                                        \
+  X(OR, "or", expand_or)                                                                           \
+  X(WHEN, "when", expand_when)                                                                     \
+  X(UNLESS, "unless", expand_unless)                                                               \
+  X(LET, "let", expand_let)                                                                        \
+  X(LET_STAR, "let*", expand_let_star)                                                             \
+  X(LETREC, "letrec", expand_letrec)                                                               \
+  X(LETREC_STAR, "letrec*", expand_letrec)                                                         \
+  X(LET_VALUES, "let-values", expand_let_values)                                                   \
+  X(LET_STAR_VALUES, "let*-values", expand_let_star_values)                                        \
+  X(DO, "do", expand_do)                                                                           \
+  X(LET_SYNTAX, "let-syntax", expand_let_syntax)                                                   \
+  X(LETREC_SYNTAX, "letrec-syntax", expand_letrec_syntax)                                          \
+  X(SYNTAX_ERROR, "syntax-error", expand_syntax_error)                                             \
+  X(BEGIN, "begin", expand_begin)                                                                  \
+  X(COND_EXPAND, "cond-expand", expand_cond_expand)                                                \
+  X(INCLUDE, "include", expand_include)                                                            \
+  X(INCLUDE_CI, "include-ci", expand_include_ci)                                                   \
+  X(DEFINE, "define", expand_misplaced_definition)                                                 \
+  X(DEFINE_VALUES, "define-values", expand_misplaced_definition)                                   \
+  X(DEFINE_RECORD_TYPE, "define-record-type", expand_misplaced_definition)                         \
+  X(DEFINE_SYNTAX, "define-syntax", expand_misplaced_definition)                                   \
+  X(SYNTAX_RULES, "syntax-rules", expand_auxiliary)                                                \
+  X(ELSE, "else", expand_auxiliary)                                                                \
+  X(ARROW, "=>", expand_auxiliary)                                                                 \
+  X(ELLIPSIS, "...", expand_auxiliary)                                                             \
+  X(UNDERSCORE, "_", expand_auxiliary)                                                             \
+  X(UNQUOTE, "unquote", expand_auxiliary)                                                          \
+  X(UNQUOTE_SPLICING, "unquote-splicing", expand_auxiliary)
+
+enum keyword {
+#define X(name, spelling, expand) KEYWORD_##name,
+  KEYWORDS(X)
+#undef X
+      NO_KEYWORD
+};
+
+enum binding_kind {
+  BINDING_LOCAL,
+  BINDING_GLOBAL,
+  BINDING_PRIMITIVE,
+  BINDING_MACRO,
+  BINDING_KEYWORD,
+};
+
+/* What a name means. Names mean the same when they have the same binding. */
+struct binding {
+  enum binding_kind kind;
+  uint32_t index; /* of a body's variable: the item that defines it */
+  union {
+    struct variable *local;
+    struct global *global;
+    const struct primitive *primitive;
+    const struct macro *macro;
+    enum keyword keyword;
+  };
+  uint32_t *items_needed;       /* of a body's variable: a reference raises this past `index` */
+  struct core_definition *core; /* its text in lib/core, which is read on first use */
+};
+
+static inline bool is_variable(const struct binding *binding) {
+  return binding->kind != BINDING_MACRO && binding->kind != BINDING_KEYWORD;
+}
+
+/* Never changed once it is made. */
+struct entry {
+  struct binding *binding;
+  bool imported;
+  uint64_t since;
+  const struct entry *previous;
+};
+
+enum environment_kind {
+  ENVIRONMENT_CORE,
+  ENVIRONMENT_LIBRARY,
+  ENVIRONMENT_PROGRAM,
+  ENVIRONMENT_SCRIPT, /* a file that does not begin with an import */
+  ENVIRONMENT_INTERACTION,
+  ENVIRONMENT_IMMUTABLE,
+};
+
+struct environment {
+  enum environment_kind kind;
+  struct map entries;         /* from the key of a name to its latest entry, or to NULL */
+  struct map globals;         /* from the key of a name to the binding of its own variable */
+  struct environment *parent; /* imported whole; has no parent itself */
+  uint64_t clock;
+};
+
+/* The front end's part of the instance. */
+struct library_table {
+  struct unit *unit; /* owns the slots of all globals, and the trees of (ringtail core) */
+  struct environment *core, *standard, *interaction, *keywords_of_r5rs;
+  struct map libraries;           /* by the symbol whose name is the library's, written out */
+  struct map import_environments; /* likewise, by import sets */
+  const char *program_directory;  /* empty, or ending in a slash */
+  struct core_definition *wanted; /* referred to, but not queued yet */
+  ARRAY(struct toplevel_form) queue;
+  size_t queue_start;
+  uintptr_t alias_count;
+  uint64_t search_count; /* stamps the searches among core definitions */
+};
+
+/* Makes the table on first use. */
+struct library_table *library_table(instance *rt);
+
+struct environment *environment_create(instance *rt, enum environment_kind kind);
+
+#define LATEST UINT64_MAX
+
+/* The entry for a name when the clock stood at `time`, or failing that its first. Its binding is
+ * NULL if it never had one. */
+struct entry environment_find(instance *rt, struct environment *environment, struct name name,
+                              uint64_t time);
+void environment_enter(instance *rt, struct environment *environment, struct name name,
+                       struct entry entry);
+/* The environment's own variable of that name, whether or not it is defined. Enters nothing. */
+struct binding *environment_global(instance *rt, struct environment *environment, struct name name);
+/* A variable that no name refers to. */
+struct binding *environment_hidden_global(instance *rt, struct environment *environment,
+                                          value symbol);
+
+#endif

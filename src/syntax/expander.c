@@ -1,0 +1,220 @@
+/* The life of one expansion, its limits, and the search for what a name means. */
+#include "syntax/expander.h"
+
+/* With this many uses of macros one inside another, they are what has filled the C stack. */
+enum { RUNAWAY_GENERATION = 100 };
+
+/* One binding of a name in an open scope. */
+struct local {
+  uintptr_t key;
+  struct binding *binding;
+  struct local *shadowed;
+  uint32_t depth;
+  bool yielding;
+};
+
+struct job {
+  struct expander *expander;
+  void (*work)(struct expander *, void *);
+  void *context;
+};
+
+static void do_job(instance *rt, void *context) {
+  const struct job *job = context;
+  check_c_stack(rt);
+  job->work(job->expander, job->context);
+}
+
+static void restore_environment(struct expander *x) {
+  while (x->replaced.count) {
+    struct replaced_entry replaced = POP(x->replaced);
+    struct map_entry *slot = map_find(&x->environment->entries, replaced.key);
+    if (slot) slot->pointer = replaced.entry;
+  }
+}
+
+static noreturn void refuse_macro(instance *rt, struct origin origin, const char *reason) {
+  raise_at(rt, CONDITION_LIMIT, origin.span, "does one of its rules always use the macro again?",
+           "%s: the expansion of this macro does not stop: %s", symbol_name(origin.outermost),
+           reason);
+}
+
+void run_expander(struct expander settings, void (*work)(struct expander *, void *),
+                  void *context) {
+  instance *rt = settings.rt;
+  struct arena arena = {.rt = rt};
+  struct expander *x = &settings;
+  x->arena = x->locals.arena = x->usage_index.arena = x->include_depths.arena = &arena;
+  x->time = LATEST;
+  reset_memory_limit(x);
+  if (catch_conditions(rt, do_job, &(struct job){x, work, context})) {
+    arena_free(&arena);
+    return;
+  }
+  restore_environment(x);
+  struct span span = x->latest ? syntax_error_span(x->latest) : (struct span){0};
+  struct origin origin = x->latest && x->latest->origin ? *x->latest->origin : (struct origin){0};
+  arena_free(&arena);
+
+  value condition = rt->roots[ROOT_CONDITION];
+  if (is_object(condition, OBJECT_CONDITION) && !condition_span(condition).source &&
+      same(as_condition(condition)->kind, make_fixnum(CONDITION_LIMIT))) {
+    if (origin.generation >= RUNAWAY_GENERATION) refuse_macro(rt, origin, "it nests too deeply");
+    condition_set_span(condition, span);
+  }
+  raise_condition(rt, condition);
+}
+
+static size_t memory_in_use(const struct expander *x) {
+  return x->arena->size + x->unit->arena.size;
+}
+
+void reset_memory_limit(struct expander *x) { x->memory_at_start = memory_in_use(x); }
+
+void check_limits(struct expander *x, const struct syntax *at) {
+  instance *rt = x->rt;
+  if (at->origin || at->kind == SYNTAX_LIST) x->latest = at;
+  check_c_stack(rt);
+  bool too_long = at->origin && at->origin->generation > MACRO_GENERATION_LIMIT;
+  if (!too_long && memory_in_use(x) - x->memory_at_start <= EXPANSION_MEMORY_LIMIT) return;
+  if (x->latest) at = x->latest;
+  x->latest = NULL;
+  const char *reason =
+      too_long ? arena_format(&rt->scratch, "the limit is %d steps", MACRO_GENERATION_LIMIT)
+               : arena_format(&rt->scratch, "the limit is %d MiB", EXPANSION_MEMORY_LIMIT >> 20);
+  if (at->origin) refuse_macro(rt, *at->origin, reason);
+  raise_at(rt, CONDITION_LIMIT, at->span, NULL, "this form is too big to expand: %s", reason);
+}
+
+struct scope enter_scope(struct expander *x) {
+  return (struct scope){x->depth++, x->bound.count};
+}
+
+void leave_scope(struct expander *x, struct scope scope) {
+  while (x->bound.count > scope.bound) {
+    struct local *local = POP(x->bound);
+    map_enter(&x->locals, local->key)->pointer = local->shadowed;
+  }
+  x->depth = scope.depth;
+}
+
+void bind_local(struct expander *x, struct syntax *identifier, struct binding *binding,
+                bool yielding) {
+  uintptr_t key = key_of(identifier);
+  struct local *shadowed = map_get(&x->locals, key);
+  if (shadowed && shadowed->depth == x->depth && !shadowed->yielding)
+    syntax_error(x->rt, identifier, "%s is bound twice in the same scope",
+                 syntax_describe(x->rt, identifier));
+  struct local *local = NEW(x->arena, struct local);
+  *local = (struct local){key, binding, shadowed, x->depth, yielding};
+  map_enter(&x->locals, key)->pointer = local;
+  PUSH(x->arena, x->bound, local);
+}
+
+struct variable *make_variable(struct expander *x, value name, struct span span) {
+  struct variable *variable = NEW(&x->unit->arena, struct variable);
+  variable->name = unit_keep(x->unit, name).fixed;
+  variable->span = span;
+  return variable;
+}
+
+struct binding *make_local(struct expander *x, value name, struct span span) {
+  struct binding *binding = NEW(x->arena, struct binding);
+  binding->kind = BINDING_LOCAL;
+  binding->local = make_variable(x, name, span);
+  return binding;
+}
+
+struct variable *bind_variable(struct expander *x, struct syntax *identifier) {
+  struct binding *binding = make_local(x, identifier->datum, identifier->span);
+  bind_local(x, identifier, binding, false);
+  return binding->local;
+}
+
+static void replace_entry(struct expander *x, struct name name, struct entry entry) {
+  uintptr_t key = name_key(name);
+  PUSH(x->arena, x->replaced, (struct replaced_entry){key, map_get(&x->environment->entries, key)});
+  environment_enter(x->rt, x->environment, name, entry);
+}
+
+void bind_toplevel(struct expander *x, struct name name, struct binding *binding, bool imported) {
+  struct entry current = environment_find(x->rt, x->environment, name, LATEST);
+  if (current.binding == binding) return;
+  struct entry entry = {binding, imported, ++x->environment->clock, NULL};
+  if (current.binding) {
+    struct entry *previous = NEW(&x->rt->permanent, struct entry);
+    *previous = current;
+    entry.previous = previous;
+  }
+  replace_entry(x, name, entry);
+}
+
+struct usage *usage_of(struct expander *x, struct binding *global) {
+  struct usage *usage = map_get(&x->usage_index, (uintptr_t)global->global);
+  if (usage) return usage;
+  usage = NEW(x->arena, struct usage);
+  usage->binding = global;
+  map_enter(&x->usage_index, (uintptr_t)global->global)->pointer = usage;
+  PUSH(x->arena, x->usages, usage);
+  return usage;
+}
+
+/* A variable takes the place of an imported one for earlier forms too, as it would if each form
+ * ran before the next was read. One that was in use before the import cannot do that. */
+struct usage *own_global(struct expander *x, struct name name) {
+  struct entry current = environment_find(x->rt, x->environment, name, LATEST);
+  struct usage *usage = usage_of(x, environment_global(x->rt, x->environment, name));
+  if (current.binding && current.imported && is_variable(current.binding) && !usage->definitions) {
+    usage->import = current.binding;
+    replace_entry(x, name, (struct entry){usage->binding, false, current.since, current.previous});
+  } else {
+    bind_toplevel(x, name, usage->binding, false);
+  }
+  return usage;
+}
+
+struct meaning resolve_in(struct expander *x, struct name name, struct environment *environment,
+                          uint32_t depth) {
+  for (;;) {
+    const struct local *local = depth ? map_get(&x->locals, name_key(name)) : NULL;
+    while (local && local->depth > depth) local = local->shadowed;
+    if (local) return (struct meaning){local->binding, false, environment, name};
+
+    uint64_t time = environment == x->environment ? x->time : LATEST;
+    struct entry entry = environment_find(x->rt, environment, name, time);
+    if (entry.binding || !name.alias)
+      return (struct meaning){entry.binding, entry.imported, environment, name};
+    environment = name.alias->environment;
+    depth = name.alias->depth;
+    name.alias = name.alias->parent;
+  }
+}
+
+struct meaning resolve(struct expander *x, const struct syntax *identifier) {
+  return resolve_in(x, name_of(identifier), x->environment, x->depth);
+}
+
+const char *keyword_spelling(enum keyword keyword) {
+  static const char *const spellings[] = {
+#define X(name, spelling, expand) spelling,
+      KEYWORDS(X)
+#undef X
+  };
+  return spellings[keyword];
+}
+
+static bool means_keyword(struct meaning meaning, enum keyword keyword) {
+  if (!meaning.binding) return same_spelling(meaning.name.symbol, keyword_spelling(keyword));
+  return meaning.binding->kind == BINDING_KEYWORD && meaning.binding->keyword == keyword;
+}
+
+bool is_keyword(struct expander *x, const struct syntax *s, enum keyword keyword) {
+  return is_identifier(s) && means_keyword(resolve(x, s), keyword);
+}
+
+bool same_meaning(struct meaning a, struct meaning b) {
+  if (a.binding && b.binding) return a.binding == b.binding;
+  if (!a.binding && !b.binding) return same(a.name.symbol, b.name.symbol);
+  const struct binding *bound = a.binding ? a.binding : b.binding;
+  return bound->kind == BINDING_KEYWORD && means_keyword(a.binding ? b : a, bound->keyword);
+}

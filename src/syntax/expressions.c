@@ -1,0 +1,220 @@
+/* Expands expressions: variables, literals, calls, and the special forms that need no file of their
+ * own.
+ *
+ * Takes: syntax.  Gives: a core tree. */
+#include "syntax/expander.h"
+#include "syntax/library.h"
+#include "syntax/macro.h"
+
+struct syntax *expand_head(struct expander *x, struct syntax *form, struct binding **head) {
+  for (;;) {
+    check_limits(x, form);
+    bool named = form->kind == SYNTAX_LIST && form->count && is_identifier(form->items[0]);
+    *head = named ? resolve(x, form->items[0]).binding : NULL;
+    if (!*head || (*head)->kind != BINDING_MACRO) return form;
+    if (!(*head)->macro) core_load_macro(x->rt, *head);
+    form = macro_transcribe(x, (*head)->macro, form);
+  }
+}
+
+/* An unbound name gets a global with no definition, so it is an error only if it is reached. */
+static struct binding *variable_of(struct expander *x, struct meaning meaning,
+                                   struct syntax *identifier) {
+  if (!meaning.binding) return environment_global(x->rt, meaning.environment, meaning.name);
+  if (!is_variable(meaning.binding))
+    syntax_error(x->rt, identifier, "%s: expected a variable here, but this name is syntax",
+                 syntax_describe(x->rt, identifier));
+  return meaning.binding;
+}
+
+static struct node *expand_call(struct expander *x, struct syntax *form) {
+  if (!form->count)
+    syntax_error(x->rt, form, "expected an expression, got (); the empty list is written '()");
+  if (form->tail)
+    syntax_error(x->rt, form, "expected a call with no dot among its arguments, got %s",
+                 syntax_describe(x->rt, form));
+  struct node *call = make_call(x, expand(x, form->items[0]), form->count - 1, form->span);
+  FOR_EACH (i, call->call) call->call.arguments[i] = expand(x, form->items[i + 1]);
+  return call;
+}
+
+struct node *expand(struct expander *x, struct syntax *form) {
+  static struct node *(*const special_forms[])(struct expander *, struct syntax *) = {
+#define X(name, spelling, expand) expand,
+      KEYWORDS(X)
+#undef X
+  };
+  struct binding *head;
+  form = expand_head(x, form, &head);
+  if (head && head->kind == BINDING_KEYWORD) return special_forms[head->keyword](x, form);
+  switch (form->kind) {
+  case SYNTAX_IDENTIFIER:
+    return make_reference(x, variable_of(x, resolve(x, form), form), form->span);
+  case SYNTAX_LIST: return expand_call(x, form);
+  case SYNTAX_CYCLE:
+    if (is_pair(form->datum))
+      syntax_error(x->rt, form, "this code contains itself; only a literal may be circular");
+    break;
+  case SYNTAX_VECTOR:
+  case SYNTAX_ATOM: break;
+  }
+  return make_constant(x, syntax_strip(x->rt, form), form->span);
+}
+
+struct node *expand_sequence(struct expander *x, struct forms forms, struct span span) {
+  if (!forms.count) return make_constant(x, UNSPECIFIED, span);
+  if (forms.count == 1) return expand(x, forms.items[0]);
+  struct node *sequence = make_sequence(x, forms.count, span);
+  FOR_EACH (i, forms) sequence->sequence.items[i] = expand(x, forms.items[i]);
+  return sequence;
+}
+
+struct node *expand_quote(struct expander *x, struct syntax *form) {
+  expect_list(x->rt, form, form, 2, 2, "(quote datum)");
+  return make_constant(x, syntax_strip(x->rt, form->items[1]), form->span);
+}
+
+struct node *expand_begin(struct expander *x, struct syntax *form) {
+  expect_list(x->rt, form, form, 2, ANY_LENGTH, "at least one expression");
+  return expand_sequence(x, forms_from(form, 1), form->span);
+}
+
+struct node *expand_cond_expand(struct expander *x, struct syntax *form) {
+  return expand_sequence(x, cond_expand_forms(x, form), form->span);
+}
+
+struct node *expand_include(struct expander *x, struct syntax *form) {
+  return expand_sequence(x, included_forms(x, form, false), form->span);
+}
+
+struct node *expand_include_ci(struct expander *x, struct syntax *form) {
+  return expand_sequence(x, included_forms(x, form, true), form->span);
+}
+
+struct forms formal_names(struct expander *x, const struct syntax *form, struct syntax *formals) {
+  struct forms names = {0};
+  struct syntax *rest = formals;
+  if (formals->kind == SYNTAX_LIST) {
+    FOR_EACH (i, *formals) PUSH(x->arena, names, expect_identifier(x->rt, form, formals->items[i]));
+    rest = formals->tail;
+  } else if (!is_identifier(formals)) {
+    syntax_expected(x->rt, form, formals, "a list of names, or one name");
+  }
+  if (rest) PUSH(x->arena, names, expect_identifier(x->rt, form, rest));
+  return names;
+}
+
+struct clause bind_formals(struct expander *x, const struct syntax *form, struct syntax *formals) {
+  struct forms names = formal_names(x, form, formals);
+  struct clause clause = {.has_rest = has_rest_formal(formals)};
+  clause.required = names.count - clause.has_rest;
+  clause.parameters = NEW_ARRAY(&x->unit->arena, struct variable *, names.count);
+  FOR_EACH (i, names) clause.parameters[i] = bind_variable(x, names.items[i]);
+  return clause;
+}
+
+static struct clause expand_clause(struct expander *x, const struct syntax *form,
+                                   struct syntax *formals, struct syntax *owner, size_t start) {
+  struct scope scope = enter_scope(x);
+  struct clause clause = bind_formals(x, form, formals);
+  clause.body = expand_body(x, owner, start);
+  leave_scope(x, scope);
+  return clause;
+}
+
+static enum lambda_origin origin_of(const struct syntax *form) {
+  return form->built_in ? LAMBDA_WRAPPER : LAMBDA_WRITTEN;
+}
+
+struct node *expand_procedure(struct expander *x, struct syntax *form, struct syntax *formals) {
+  struct node *lambda = make_lambda(x, origin_of(form), 1, form->span);
+  lambda->lambda.clauses[0] = expand_clause(x, form, formals, form, 2);
+  return lambda;
+}
+
+struct node *expand_lambda(struct expander *x, struct syntax *form) {
+  expect_list(x->rt, form, form, 3, ANY_LENGTH, "(lambda parameters body ...)");
+  return expand_procedure(x, form, form->items[1]);
+}
+
+struct node *expand_case_lambda(struct expander *x, struct syntax *form) {
+  expect_list(x->rt, form, form, 1, ANY_LENGTH, "(case-lambda clause ...)");
+  struct forms clauses = forms_from(form, 1);
+  struct node *lambda = make_lambda(x, origin_of(form), clauses.count, form->span);
+  FOR_EACH (i, clauses) {
+    struct syntax *clause =
+        expect_list(x->rt, form, clauses.items[i], 2, ANY_LENGTH, "a clause (parameters body ...)");
+    lambda->lambda.clauses[i] = expand_clause(x, form, clause->items[0], clause, 1);
+  }
+  return lambda;
+}
+
+/* Where there are no imports to speak of, set! of a standard name acts on a copy of it. */
+static struct binding *copy_import(struct expander *x, struct meaning meaning,
+                                   struct syntax *identifier) {
+  enum environment_kind kind = x->environment->kind;
+  bool latest =
+      environment_find(x->rt, x->environment, meaning.name, LATEST).binding == meaning.binding;
+  if (meaning.environment != x->environment || !latest ||
+      (kind != ENVIRONMENT_SCRIPT && kind != ENVIRONMENT_INTERACTION))
+    syntax_error(x->rt, identifier, "set!: %s is imported, and cannot be assigned",
+                 syntax_describe(x->rt, identifier));
+  x->copied_import = true;
+  struct usage *usage = own_global(x, meaning.name);
+  usage->needs_import = true;
+  return usage->binding;
+}
+
+struct node *expand_set(struct expander *x, struct syntax *form) {
+  expect_list(x->rt, form, form, 3, 3, "(set! name expression)");
+  struct syntax *identifier = expect_identifier(x->rt, form, form->items[1]);
+  struct meaning meaning = resolve(x, identifier);
+  struct binding *variable = variable_of(x, meaning, identifier);
+  if (meaning.binding && meaning.imported) variable = copy_import(x, meaning, identifier);
+  if (variable->kind == BINDING_PRIMITIVE ||
+      (variable->kind == BINDING_GLOBAL && variable->global->constant))
+    syntax_error(x->rt, identifier, "set!: %s is a constant of its library, and cannot be assigned",
+                 syntax_describe(x->rt, identifier));
+
+  struct node *target = make_reference(x, variable, identifier->span);
+  struct node *set =
+      make_node(x, target->kind == NODE_LOCAL ? NODE_SET_LOCAL : NODE_SET_GLOBAL, form->span);
+  if (target->kind == NODE_LOCAL) {
+    set->set.local = target->local;
+    target->local->assigned = true;
+  } else {
+    set->set.global = target->global;
+    usage_of(x, variable)->assigned = true;
+  }
+  set->set.value = name_lambda(x, expand(x, form->items[2]), identifier->datum);
+  return set;
+}
+
+struct node *expand_syntax_error(struct expander *x, struct syntax *form) {
+  instance *rt = x->rt;
+  expect_list(rt, form, form, 2, ANY_LENGTH, "(syntax-error message irritant ...)");
+  if (!is_string(form->items[1]->datum)) syntax_expected(rt, form, form->items[1], "a string");
+  value irritants = syntax_strip(rt, syntax_rest(x->arena, form, 2));
+  value condition = make_condition(rt, CONDITION_SYNTAX, form->items[1]->datum, irritants);
+  condition_set_span(condition, syntax_error_span(form));
+  raise_condition(rt, condition);
+}
+
+struct node *expand_misplaced_definition(struct expander *x, struct syntax *form) {
+  syntax_error(x->rt, form,
+               "%s: expected an expression here; a definition belongs at top level or in a body",
+               symbol_name(form->items[0]->datum));
+}
+
+struct node *expand_auxiliary(struct expander *x, struct syntax *form) {
+  const char *place = "as a part of another form";
+  switch (resolve(x, form->items[0]).binding->keyword) {
+  case KEYWORD_SYNTAX_RULES: place = "in define-syntax, let-syntax or letrec-syntax"; break;
+  case KEYWORD_ELSE: place = "in the last clause of cond, case or guard"; break;
+  case KEYWORD_UNQUOTE:
+  case KEYWORD_UNQUOTE_SPLICING: place = "inside quasiquote"; break;
+  default: break;
+  }
+  syntax_error(x->rt, form, "%s: expected an expression here; this is allowed only %s",
+               symbol_name(form->items[0]->datum), place);
+}

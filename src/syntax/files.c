@@ -1,0 +1,86 @@
+/* Finds the text of libraries and of included files, among the built-in files or on disk. */
+#include "runtime/object.h"
+#include "syntax/library.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+const struct embedded_file *find_embedded(const char *path) {
+  for (const struct embedded_file *file = embedded_files; file->path; file++)
+    if (!strcmp(file->path, path)) return file;
+  return NULL;
+}
+
+const struct source *embedded_source(instance *rt, const struct embedded_file *file) {
+  struct source *source = NEW(&rt->permanent, struct source);
+  *source = (struct source){
+      .name = file->path, .text = file->text, .length = file->length, .built_in = true};
+  return source;
+}
+
+bool is_under(const struct embedded_file *file, const char *directory) {
+  return !strncmp(file->path, directory, strlen(directory));
+}
+
+const char *directory_of(struct arena *arena, const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? arena_copy(arena, path, (size_t)(slash + 1 - path)) : "";
+}
+
+const char *find_library_file(struct expander *x, struct library_name name) {
+  const struct options *options = &x->rt->options;
+  const char *path =
+      arena_format(x->arena, "%s%s", library_table(x->rt)->program_directory, name.path);
+  for (size_t i = 0; access(path, F_OK); i++) {
+    if (i == options->library_path_count) return NULL;
+    path = arena_format(x->arena, "%s/%s", options->library_path[i], name.path);
+  }
+  return path;
+}
+
+const struct source *read_source_file(struct expander *x, const char *path,
+                                      const struct syntax *at) {
+  const struct source *source = source_read_file(x->rt, strcmp(path, "-") ? path : "./-");
+  if (!source)
+    raise_at(x->rt, CONDITION_FILE, syntax_error_span(at), NULL, "cannot read %s: %s", path,
+             strerror(errno));
+  return source;
+}
+
+/* The file that `name` stands for, taken from the directory of the file in which it is written. */
+static const struct source *included_source(struct expander *x, const struct syntax *form,
+                                            struct syntax *name) {
+  instance *rt = x->rt;
+  if (!is_string(name->datum)) syntax_expected(rt, form, name, "the name of a file, as a string");
+  size_t length;
+  const char *path = string_to_utf8(rt, name->datum, 0, string_length(name->datum), &length);
+  if (strlen(path) != length) syntax_expected(rt, form, name, "a name without a null character");
+  const struct source *includer = name->span.source;
+  if (includer && path[0] != '/')
+    path = arena_format(x->arena, "%s%s", directory_of(x->arena, includer->name), path);
+
+  const struct map_entry *outer =
+      includer ? map_find(&x->include_depths, (uintptr_t)includer) : NULL;
+  uintptr_t depth = outer ? outer->word + 1 : 1;
+  if (depth > INCLUDE_DEPTH_LIMIT)
+    raise_at(rt, CONDITION_LIMIT, syntax_error_span(name), "does the file include itself?",
+             "include: %s is nested in more than %d includes", syntax_describe(rt, name),
+             INCLUDE_DEPTH_LIMIT);
+  const struct embedded_file *embedded =
+      includer && includer->built_in ? find_embedded(path) : NULL;
+  const struct source *source =
+      embedded ? embedded_source(rt, embedded) : read_source_file(x, path, name);
+  map_enter(&x->include_depths, (uintptr_t)source)->word = depth;
+  return source;
+}
+
+struct forms included_forms(struct expander *x, struct syntax *form, bool fold_case) {
+  expect_list(x->rt, form, form, 2, ANY_LENGTH, "the name of at least one file");
+  struct forms all = {0};
+  for (size_t i = 1; i < form->count; i++) {
+    struct forms forms =
+        syntax_read_all(x->arena, included_source(x, form, form->items[i]), fold_case);
+    FOR_EACH (j, forms) PUSH(x->arena, all, forms.items[j]);
+  }
+  return all;
+}

@@ -1,0 +1,111 @@
+/* The second pass over a top level: expands its items, decides which of its globals are constants,
+ * and queues its forms.
+ *
+ * A global that stands in for an imported variable has the import's value until its own definition
+ * runs. It is given that value only if it could be read so early, since it is then no constant. */
+#include "syntax/expander.h"
+#include "syntax/library.h"
+
+void queue_form(instance *rt, struct node *node, struct unit *unit) {
+  PUSH(&rt->permanent, library_table(rt)->queue, (struct toplevel_form){node, unit});
+}
+
+bool toplevel_take(instance *rt, struct toplevel_form *form) {
+  struct library_table *table = rt->libraries;
+  if (!table || !table->queue.count) return false;
+  *form = table->queue.items[table->queue_start++];
+  if (table->queue_start == table->queue.count) table->queue_start = table->queue.count = 0;
+  return true;
+}
+
+struct node *make_definition(struct expander *x, struct global *global, struct node *initial,
+                             struct span span) {
+  struct node *node = make_node(x, NODE_DEFINE_GLOBAL, span);
+  node->set.global = global;
+  node->set.value = initial;
+  return node;
+}
+
+static void expand_items(struct expander *x, struct items items) {
+  FOR_EACH (i, items) {
+    struct item *item = &items.items[i];
+    reset_memory_limit(x);
+    x->time = item->time;
+    item->first_mention = x->mentions.count;
+    item->node = expand_item(x, item);
+    item->mention_end = x->mentions.count;
+  }
+  x->time = LATEST;
+}
+
+/* Marks the globals that running `item` could read: those that it mentions, and those that the
+ * procedures already defined under those names mention, and so on. */
+static void reach_from(struct expander *x, struct item *item) {
+  ARRAY(struct item *) work = {0};
+  PUSH(x->arena, work, item);
+  while (work.count) {
+    item = POP(work);
+    for (size_t i = item->first_mention; i < item->mention_end; i++) {
+      struct usage *usage = usage_of(x, x->mentions.items[i]);
+      usage->reached = true;
+      while (usage->asleep.count) {
+        struct item *woken = POP(usage->asleep);
+        PUSH(x->arena, work, woken);
+      }
+    }
+  }
+}
+
+/* Goes through the items in the order in which they will run. */
+static void find_early_reads(struct expander *x, struct items items) {
+  FOR_EACH (i, items) {
+    struct item *item = &items.items[i];
+    struct usage *usage = item->target ? usage_of(x, item->target) : NULL;
+    if (usage && !usage->reached && item->node->kind == NODE_LAMBDA)
+      PUSH(x->arena, usage->asleep, item);
+    else
+      reach_from(x, item);
+    if (!usage) continue;
+    if (!usage->value && usage->reached) usage->needs_import = true;
+    usage->value = item->node;
+  }
+}
+
+static void settle_global(struct expander *x, const struct usage *usage) {
+  struct global *global = usage->binding->global;
+  bool copied = usage->import && usage->needs_import;
+  if (!usage->definitions && !copied) return;
+  if (usage->definitions) global->span = usage->span;
+  if (x->environment->kind == ENVIRONMENT_INTERACTION) {
+    /* The unit of the definition may be freed while the variable lives on. */
+    global->unit = library_table(x->rt)->unit;
+    return;
+  }
+  global->unit = x->unit;
+  if (usage->definitions == 1 && !usage->assigned && !copied) global->constant = usage->value;
+}
+
+void finish_toplevel(struct expander *x, struct items items) {
+  expand_items(x, items);
+  if (x->copied_import) expand_items(x, items); /* so that earlier forms refer to the copies too */
+  find_early_reads(x, items);
+
+  ARRAY(struct node *) forms = {0};
+  FOR_EACH (i, x->usages) {
+    struct usage *usage = x->usages.items[i];
+    /* At the REPL, a definition that fails must not lose the name. */
+    if (x->environment->kind == ENVIRONMENT_INTERACTION) usage->needs_import = true;
+    if (!usage->import || !usage->needs_import) continue;
+    struct node *import = make_reference(x, usage->import, usage->span);
+    PUSH(x->arena, forms, make_definition(x, usage->binding->global, import, usage->span));
+  }
+  FOR_EACH (i, items) {
+    const struct item *item = &items.items[i];
+    struct node *node = item->node;
+    if (item->target) node = make_definition(x, item->target->global, node, item->form->span);
+    PUSH(x->arena, forms, node);
+  }
+  core_queue_wanted(x->rt);
+  FOR_EACH (i, x->usages) settle_global(x, x->usages.items[i]);
+  FOR_EACH (i, forms) queue_form(x->rt, forms.items[i], x->unit);
+}

@@ -1,0 +1,79 @@
+/* Libraries: their definitions, their files, importing them, and the built-in (ringtail core). */
+#ifndef RINGTAIL_SYNTAX_LIBRARY_H
+#define RINGTAIL_SYNTAX_LIBRARY_H
+
+#include "syntax/embedded.h"
+#include "syntax/expander.h"
+
+struct export {
+  value symbol; /* pinned */
+  struct binding *binding;
+};
+
+/* Lasts as long as the instance. */
+struct library {
+  ARRAY(struct export) exports;
+};
+
+struct library_name {
+  const char *text; /* "(srfi 1)" */
+  const char *path; /* "srfi/1.sld" */
+};
+
+/* A library whose definition is being expanded. */
+struct importer {
+  const char *name;
+  const struct importer *outer;
+};
+
+/* library.c */
+
+/* `name` is a part of `form`. */
+struct library_name parse_library_name(struct expander *x, const struct syntax *form,
+                                       struct syntax *name);
+/* Loads the library if need be. `at` is where it is asked for. */
+const struct library *find_library(struct expander *x, struct library_name name,
+                                   const struct syntax *at);
+bool library_exists(struct expander *x, struct library_name name);
+void define_library(struct expander *x, struct syntax *form);
+
+/* imports.c */
+
+/* Carries out (import set ...) in the expander's environment. */
+void import_declaration(struct expander *x, struct syntax *form);
+
+/* files.c */
+
+/* The row for a path under lib/, or NULL. */
+const struct embedded_file *find_embedded(const char *path);
+const struct source *embedded_source(instance *rt, const struct embedded_file *file);
+bool is_under(const struct embedded_file *file, const char *directory);
+/* The part of a path up to its last slash, with that slash. */
+const char *directory_of(struct arena *arena, const char *path);
+/* The file of a library that is not built in, or NULL. */
+const char *find_library_file(struct expander *x, struct library_name name);
+/* Raises a file condition at `at` if it cannot. */
+const struct source *read_source_file(struct expander *x, const char *path,
+                                      const struct syntax *at);
+
+/* core.c */
+
+#define CORE_LIBRARY_NAME "(ringtail core)"
+
+struct environment *core_environment(instance *rt);
+/* The primitive or global of that name, which must exist. */
+struct binding *core_variable(instance *rt, const char *name);
+void core_load_macro(instance *rt, struct binding *binding);
+/* Notes that a definition must run. */
+void core_want(instance *rt, struct core_definition *definition);
+/* Expands the wanted definitions and all that they need, and queues them. */
+void core_queue_wanted(instance *rt);
+
+/* standard.c */
+
+/* Everything that the libraries of R7RS export. */
+struct environment *standard_environment(instance *rt);
+/* The name of the first of them that exports `symbol`, in the scratch arena, or NULL. */
+const char *standard_library_exporting(instance *rt, value symbol);
+
+#endif

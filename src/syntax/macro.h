@@ -1,0 +1,100 @@
+/* Macros: syntax-rules, compiled once into patterns and templates.
+ *
+ * A use of a rule has an array of slots. Matching fills the first ones, one for each pattern
+ * variable; the rest hold the current item of each sequence that an ellipsis is stepping through.
+ *
+ * A top-level macro lives in a permanent unit, and holds no syntax. */
+#ifndef RINGTAIL_SYNTAX_MACRO_H
+#define RINGTAIL_SYNTAX_MACRO_H
+
+#include "syntax/expander.h"
+
+enum pattern_kind {
+  PATTERN_ANYTHING,
+  PATTERN_VARIABLE,
+  PATTERN_LITERAL,
+  PATTERN_CONSTANT,
+  PATTERN_LIST,
+  PATTERN_VECTOR,
+};
+
+struct pattern {
+  enum pattern_kind kind;
+  union {
+    uint32_t slot;
+    struct name literal;
+    struct constant constant;
+    struct {
+      struct pattern *items;
+      uint32_t count;
+      uint32_t repeated; /* the item that an ellipsis follows, or `count` if there is none */
+      uint32_t first_slot, slot_end; /* the variables within that item */
+      struct pattern *tail;
+    };
+  };
+};
+
+enum template_kind {
+  TEMPLATE_VARIABLE,
+  TEMPLATE_NAME,
+  TEMPLATE_CONSTANT,
+  TEMPLATE_LIST,
+  TEMPLATE_VECTOR,
+  TEMPLATE_REPEAT, /* only as an item of a list or vector, or directly within another */
+};
+
+/* On each turn of an ellipsis, slot `to` gets the next item of the sequence in slot `from`. */
+struct step {
+  uint32_t from, to;
+};
+
+struct template {
+  enum template_kind kind;
+  bool built_in;
+  struct span span;
+  union {
+    uint32_t index; /* of a slot, or among the rule's names */
+    struct {
+      struct constant constant;
+      enum syntax_kind constant_kind;
+    };
+    struct {
+      struct template **items;
+      uint32_t count;
+      struct template *tail;
+    };
+    struct {
+      struct template *repeated;
+      ARRAY(struct step) steps;
+    };
+  };
+};
+
+/* A name that a template inserts. */
+struct inserted_name {
+  struct name name;
+  bool as_operand; /* somewhere other than first in a list, where set! could get at it */
+};
+
+struct rule {
+  struct pattern pattern; /* of what follows the keyword */
+  struct template *template;
+  uint32_t slot_count;
+  ARRAY(struct inserted_name) names;
+};
+
+struct macro {
+  struct rule *rules;
+  uint32_t rule_count;
+  struct environment *environment; /* where it was defined */
+  uint32_t depth;
+};
+
+/* The binding that `transformer`, a part of `form`, gives to a keyword in the innermost scope. */
+struct binding *expand_transformer(struct expander *x, const struct syntax *form,
+                                   struct syntax *transformer, bool toplevel);
+
+/* Rewrites one use of a macro by the first rule that matches. */
+struct syntax *macro_transcribe(struct expander *x, const struct macro *macro, struct syntax *use);
+
+#endif

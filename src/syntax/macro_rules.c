@@ -1,0 +1,305 @@
+/* Compiles syntax-rules, and finds the mistakes in it that do not depend on a use.
+ *
+ * Takes: a transformer.  Gives: a macro, as macro.h describes. */
+#include "syntax/macro.h"
+
+struct pattern_variable {
+  uint32_t slot;
+  uint32_t depth;              /* how many ellipses follow it in the pattern */
+  const struct syntax *series; /* the subpattern that the outermost of them repeats */
+};
+
+/* An ellipsis in a template. */
+struct repeat {
+  struct template *template;
+  const struct syntax *source;
+  struct repeat *outer;
+  uint32_t depth;                         /* 1 for an outermost one */
+  const struct pattern_variable *deepest; /* of the variables within it */
+};
+
+/* A pattern variable where it occurs in a template. */
+struct occurrence {
+  struct template *template;
+  const struct pattern_variable *variable;
+  struct repeat *innermost;
+};
+
+struct rule_compiler {
+  struct expander *x;
+  bool toplevel;
+  struct arena *arena;           /* the macro's */
+  const struct syntax *ellipsis; /* NULL for the usual one */
+  struct map literals;
+
+  struct rule *rule;
+  struct map variables; /* by key */
+  struct map names;     /* from a key to one more than its index */
+  ARRAY(struct occurrence) occurrences;
+  ARRAY(struct repeat *) repeats;
+};
+
+static struct constant keep_constant(const struct rule_compiler *c, value v) {
+  return c->toplevel ? unit_keep(c->x->unit, v) : (struct constant){.fixed = v};
+}
+
+static struct name keep_name(const struct rule_compiler *c, const struct syntax *identifier) {
+  struct name name = name_of(identifier);
+  if (!c->toplevel) return name;
+  unit_keep(c->x->unit, name.symbol);
+  for (const struct alias **link = &name.alias; *link;) {
+    struct alias *copy = NEW(c->arena, struct alias);
+    *copy = **link;
+    *link = copy;
+    link = &copy->parent;
+  }
+  return name;
+}
+
+static bool is_ellipsis(const struct rule_compiler *c, const struct syntax *s) {
+  if (!is_identifier(s) || map_find(&c->literals, key_of(s))) return false;
+  return c->ellipsis ? key_of(s) == key_of(c->ellipsis) : is_keyword(c->x, s, KEYWORD_ELLIPSIS);
+}
+
+static struct pattern compile_pattern(struct rule_compiler *c, struct syntax *s,
+                                      struct pattern_variable context);
+
+static struct pattern compile_name_pattern(struct rule_compiler *c, struct syntax *s,
+                                           struct pattern_variable context) {
+  instance *rt = c->x->rt;
+  if (map_find(&c->literals, key_of(s)))
+    return (struct pattern){.kind = PATTERN_LITERAL, .literal = keep_name(c, s)};
+  if (is_ellipsis(c, s))
+    syntax_error(rt, s, "syntax-rules: expected a pattern before the ellipsis");
+  if (is_keyword(c->x, s, KEYWORD_UNDERSCORE)) return (struct pattern){.kind = PATTERN_ANYTHING};
+  if (map_find(&c->variables, key_of(s)))
+    syntax_error(rt, s, "syntax-rules: the pattern variable %s appears twice in one pattern",
+                 syntax_describe(rt, s));
+  struct pattern_variable *variable = NEW(c->x->arena, struct pattern_variable);
+  *variable = context;
+  variable->slot = c->rule->slot_count++;
+  map_enter(&c->variables, key_of(s))->pointer = variable;
+  return (struct pattern){.kind = PATTERN_VARIABLE, .slot = variable->slot};
+}
+
+static struct pattern compile_sequence_pattern(struct rule_compiler *c, struct syntax *s,
+                                               struct pattern_variable context) {
+  struct pattern pattern = {.kind = s->kind == SYNTAX_LIST ? PATTERN_LIST : PATTERN_VECTOR};
+  pattern.items = NEW_ARRAY(c->arena, struct pattern, s->count);
+  pattern.count = pattern.first_slot = pattern.slot_end = 0;
+  bool repeats = false;
+  FOR_EACH (i, *s) {
+    struct syntax *item = s->items[i];
+    if (i + 1 == s->count || !is_ellipsis(c, s->items[i + 1])) {
+      pattern.items[pattern.count++] = compile_pattern(c, item, context);
+      continue;
+    }
+    i++;
+    if (repeats)
+      syntax_error(c->x->rt, s->items[i],
+                   "syntax-rules: expected at most one ellipsis in each list of a pattern");
+    repeats = true;
+    struct pattern_variable inner = {.depth = context.depth + 1,
+                                     .series = context.series ? context.series : item};
+    pattern.repeated = pattern.count;
+    pattern.first_slot = c->rule->slot_count;
+    pattern.items[pattern.count++] = compile_pattern(c, item, inner);
+    pattern.slot_end = c->rule->slot_count;
+  }
+  if (!repeats) pattern.repeated = pattern.count;
+  pattern.tail = NULL;
+  if (s->tail) {
+    pattern.tail = NEW(c->arena, struct pattern);
+    *pattern.tail = compile_pattern(c, s->tail, context);
+  }
+  return pattern;
+}
+
+/* `context` has the depth and series for any variable that is found. */
+static struct pattern compile_pattern(struct rule_compiler *c, struct syntax *s,
+                                      struct pattern_variable context) {
+  check_limits(c->x, s);
+  if (is_identifier(s)) return compile_name_pattern(c, s, context);
+  if (s->kind == SYNTAX_LIST || s->kind == SYNTAX_VECTOR)
+    return compile_sequence_pattern(c, s, context);
+  return (struct pattern){.kind = PATTERN_CONSTANT, .constant = keep_constant(c, s->datum)};
+}
+
+/* Where a template lies within the whole. */
+struct place {
+  struct repeat *repeat;
+  bool escaped; /* within (... template) */
+  bool is_operator;
+};
+
+static struct template *compile_template(struct rule_compiler *c, struct syntax *s,
+                                         struct place place);
+
+static struct template *make_template(const struct rule_compiler *c, enum template_kind kind,
+                                      const struct syntax *s) {
+  struct template *template = NEW(c->arena, struct template);
+  template->kind = kind;
+  template->span = s->span;
+  template->built_in = s->built_in || (s->span.source && s->span.source->built_in);
+  return template;
+}
+
+static struct template *compile_variable(struct rule_compiler *c, struct syntax *s,
+                                         const struct pattern_variable *variable,
+                                         struct repeat *innermost) {
+  uint32_t depth = innermost ? innermost->depth : 0;
+  if (depth < variable->depth)
+    syntax_error(c->x->rt, s,
+                 "syntax-rules: expected %s to be followed by %u %s, as in the pattern, got %u",
+                 syntax_describe(c->x->rt, s), variable->depth,
+                 variable->depth == 1 ? "ellipsis" : "ellipses", depth);
+  for (struct repeat *repeat = innermost; repeat; repeat = repeat->outer)
+    if (!repeat->deepest || repeat->deepest->depth < variable->depth) repeat->deepest = variable;
+  struct template *template = make_template(c, TEMPLATE_VARIABLE, s);
+  template->index = variable->slot;
+  if (variable->depth)
+    PUSH(c->x->arena, c->occurrences, (struct occurrence){template, variable, innermost});
+  return template;
+}
+
+static struct template *compile_name(struct rule_compiler *c, struct syntax *s,
+                                     struct place place) {
+  const struct pattern_variable *variable = map_get(&c->variables, key_of(s));
+  if (variable) return compile_variable(c, s, variable, place.repeat);
+  if (!place.escaped && is_ellipsis(c, s))
+    syntax_error(c->x->rt, s, "syntax-rules: expected a template before the ellipsis");
+  struct map_entry *entry = map_enter(&c->names, key_of(s));
+  if (!entry->word) {
+    PUSH(c->arena, c->rule->names, (struct inserted_name){keep_name(c, s), false});
+    entry->word = c->rule->names.count;
+  }
+  struct template *template = make_template(c, TEMPLATE_NAME, s);
+  template->index = entry->word - 1;
+  if (!place.is_operator) c->rule->names.items[template->index].as_operand = true;
+  return template;
+}
+
+/* An item that `ellipses` follow. */
+static struct template *compile_item(struct rule_compiler *c, struct syntax *s, size_t ellipses,
+                                     struct place place) {
+  struct template *item, **hole = &item;
+  while (ellipses-- > 0) {
+    struct repeat *repeat = NEW(c->x->arena, struct repeat);
+    *hole = make_template(c, TEMPLATE_REPEAT, s);
+    *repeat =
+        (struct repeat){*hole, s, place.repeat, place.repeat ? place.repeat->depth + 1 : 1, NULL};
+    PUSH(c->x->arena, c->repeats, repeat);
+    place.repeat = repeat;
+    hole = &repeat->template->repeated;
+  }
+  *hole = compile_template(c, s, place);
+  return item;
+}
+
+static struct template *compile_sequence(struct rule_compiler *c, struct syntax *s,
+                                         struct place place) {
+  if (!place.escaped && is_proper_list(s) && s->count == 2 && is_ellipsis(c, s->items[0])) {
+    place.escaped = true;
+    return compile_template(c, s->items[1], place);
+  }
+  struct template *template =
+      make_template(c, s->kind == SYNTAX_LIST ? TEMPLATE_LIST : TEMPLATE_VECTOR, s);
+  template->items = NEW_ARRAY(c->arena, struct template *, s->count);
+  for (size_t i = 0, next; i < s->count; i = next) {
+    next = i + 1;
+    while (!place.escaped && next < s->count && is_ellipsis(c, s->items[next])) next++;
+    place.is_operator = !i && s->kind == SYNTAX_LIST;
+    template->items[template->count++] = compile_item(c, s->items[i], next - i - 1, place);
+  }
+  place.is_operator = false;
+  if (s->tail) template->tail = compile_template(c, s->tail, place);
+  return template;
+}
+
+static struct template *compile_template(struct rule_compiler *c, struct syntax *s,
+                                         struct place place) {
+  check_limits(c->x, s);
+  if (is_identifier(s)) return compile_name(c, s, place);
+  if (s->kind == SYNTAX_LIST || s->kind == SYNTAX_VECTOR) return compile_sequence(c, s, place);
+  struct template *template = make_template(c, TEMPLATE_CONSTANT, s);
+  template->constant = keep_constant(c, s->datum);
+  template->constant_kind = s->kind;
+  return template;
+}
+
+/* Has ellipses step through a variable's sequences, from its own slot to that of the occurrence.
+ *
+ * With more ellipses than it had in the pattern, the innermost ones do that, as in R6RS. But beside
+ * a deeper variable of the same series, as the a of ((a b) ... ...) is for the pattern
+ * ((a b ...) ...), it keeps in step with that one, as in SRFI 149. */
+static void connect_occurrence(struct rule_compiler *c, struct occurrence occurrence) {
+  const struct pattern_variable *variable = occurrence.variable;
+  struct repeat *repeat = occurrence.innermost;
+  if (repeat->deepest->series == variable->series)
+    for (uint32_t depth = repeat->deepest->depth; depth > variable->depth; depth--)
+      repeat = repeat->outer;
+  uint32_t to = occurrence.template->index = c->rule->slot_count++;
+  for (uint32_t left = variable->depth; left > 0; left--, repeat = repeat->outer) {
+    uint32_t from = left == 1 ? variable->slot : c->rule->slot_count++;
+    PUSH(c->arena, repeat->template->steps, (struct step){from, to});
+    to = from;
+  }
+}
+
+static void compile_rule(struct rule_compiler *c, const struct syntax *form, struct syntax *source,
+                         struct rule *rule) {
+  struct expander *x = c->x;
+  expect_list(x->rt, form, source, 2, 2, "a rule (pattern template)");
+  struct syntax *pattern = source->items[0];
+  if (pattern->kind != SYNTAX_LIST || !pattern->count)
+    syntax_expected(x->rt, form, pattern, "a pattern that is a list and starts with the keyword");
+  c->rule = rule;
+  c->variables = c->names = (struct map){.arena = x->arena};
+  c->occurrences.count = c->repeats.count = 0;
+  rule->pattern =
+      compile_pattern(c, syntax_rest(x->arena, pattern, 1), (struct pattern_variable){0});
+  rule->template = compile_template(c, source->items[1], (struct place){0});
+  FOR_EACH (i, c->occurrences) connect_occurrence(c, c->occurrences.items[i]);
+  FOR_EACH (i, c->repeats)
+    if (!c->repeats.items[i]->template->steps.count)
+      syntax_error(x->rt, c->repeats.items[i]->source,
+                   "syntax-rules: this has more ellipses after it than any pattern variable in it");
+}
+
+static const struct macro *compile_macro(struct rule_compiler *c, struct syntax *form) {
+  struct expander *x = c->x;
+  size_t next = 1;
+  if (form->count > 1 && is_identifier(form->items[1])) c->ellipsis = form->items[next++];
+  expect_list(x->rt, form, form, next + 1, ANY_LENGTH, "(syntax-rules (literal ...) rule ...)");
+  const struct syntax *literals =
+      expect_list(x->rt, form, form->items[next], 0, ANY_LENGTH, "a list of literals");
+  FOR_EACH (i, *literals)
+    map_enter(&c->literals, key_of(expect_identifier(x->rt, form, literals->items[i])));
+
+  struct forms rules = forms_from(form, next + 1);
+  struct macro *macro = NEW(c->arena, struct macro);
+  *macro = (struct macro){NEW_ARRAY(c->arena, struct rule, rules.count), rules.count,
+                          x->environment, x->depth};
+  FOR_EACH (i, rules) compile_rule(c, form, rules.items[i], &macro->rules[i]);
+  return macro;
+}
+
+struct binding *expand_transformer(struct expander *x, const struct syntax *form,
+                                   struct syntax *transformer, bool toplevel) {
+  struct binding *head;
+  transformer = expand_head(x, transformer, &head);
+  if (is_identifier(transformer)) {
+    struct binding *other = resolve(x, transformer).binding;
+    if (other && !is_variable(other)) return other;
+  }
+  if (!head || head->kind != BINDING_KEYWORD || head->keyword != KEYWORD_SYNTAX_RULES)
+    syntax_expected(x->rt, form, transformer, "a syntax-rules form");
+
+  if (toplevel) x->unit->permanent = true;
+  struct rule_compiler c = {.x = x, .toplevel = toplevel, .literals.arena = x->arena};
+  c.arena = toplevel ? &x->unit->arena : x->arena;
+  struct binding *binding = NEW(c.arena, struct binding);
+  binding->kind = BINDING_MACRO;
+  binding->macro = compile_macro(&c, transformer);
+  return binding;
+}

@@ -1,0 +1,117 @@
+/* The environments that are made of libraries alone, and the primitives that give them to `eval`.
+ */
+#include "builtins/printer.h"
+#include "runtime/object.h"
+#include "runtime/symbol.h"
+#include "syntax/library.h"
+
+enum { LONGEST_CACHE_KEY = 1 << 16, REPORT_VERSION = 5 };
+
+static value standard_name(instance *rt, const char *word, size_t length) {
+  return list2(rt, symbol_pinned(rt, "scheme"), symbol_intern(rt, word, length));
+}
+
+/* A list of the names of the libraries in lib/scheme, in the order of their files. */
+static value standard_names(instance *rt) {
+  const struct embedded_file *file = embedded_files;
+  while (file->path) file++;
+  value names = NULL_VALUE;
+  while (file != embedded_files) {
+    if (!is_under(--file, "scheme/")) continue;
+    const char *word = file->path + strlen("scheme/");
+    names = cons(rt, standard_name(rt, word, strcspn(word, ".")), names);
+  }
+  return names;
+}
+
+static void import_sets_from_datum(struct expander *x, void *context) {
+  value form = cons(x->rt, symbol_pinned(x->rt, "import"), *(value *)context);
+  struct syntax *syntax = syntax_from_datum(x->arena, form, (struct span){0}, NULL);
+  if (syntax->kind != SYNTAX_LIST) raise_expected(x->rt, "a list of import sets", cdr(form));
+  import_declaration(x, syntax);
+}
+
+struct environment *import_environment(instance *rt, value import_sets) {
+  struct library_table *table = library_table(rt);
+  const char *text = print_abbreviated(rt, import_sets, PRINT_WRITE, LONGEST_CACHE_KEY);
+  value key = symbol_intern(rt, text, strlen(text));
+  struct environment *environment = map_get(&table->import_environments, key.bits);
+  if (environment) return environment;
+
+  environment = environment_create(rt, ENVIRONMENT_IMMUTABLE);
+  run_expander((struct expander){.rt = rt, .unit = table->unit, .environment = environment},
+               import_sets_from_datum, &import_sets);
+  if (strlen(text) < LONGEST_CACHE_KEY / 2) /* so it was not cut short */
+    map_enter(&table->import_environments, unit_keep(table->unit, key).fixed.bits)->pointer =
+        environment;
+  return environment;
+}
+
+struct environment *standard_environment(instance *rt) {
+  struct library_table *table = library_table(rt);
+  if (!table->standard) table->standard = import_environment(rt, standard_names(rt));
+  return table->standard;
+}
+
+const char *standard_library_exporting(instance *rt, value symbol) {
+  struct name name = {symbol, NULL};
+  if (!environment_find(rt, standard_environment(rt), name, LATEST).binding) return NULL;
+  const char *found = NULL;
+  for (value names = standard_names(rt); is_pair(names); names = cdr(names)) {
+    if (!environment_find(rt, import_environment(rt, list1(rt, car(names))), name, LATEST).binding)
+      continue;
+    found = print_abbreviated(rt, car(names), PRINT_WRITE, LONGEST_CACHE_KEY);
+    if (strcmp(found, "(scheme r5rs)") != 0) break;
+  }
+  return found;
+}
+
+struct environment *interaction_environment(instance *rt) {
+  struct library_table *table = library_table(rt);
+  if (table->interaction) return table->interaction;
+  struct environment *environment = environment_create(rt, ENVIRONMENT_INTERACTION);
+  environment->parent = standard_environment(rt);
+  table->interaction = environment;
+  return environment;
+}
+
+static struct environment *report_environment(instance *rt, value version) {
+  if (!same(version, make_fixnum(REPORT_VERSION))) raise_expected(rt, "the version 5", version);
+  return import_environment(rt, list1(rt, standard_name(rt, "r5rs", strlen("r5rs"))));
+}
+
+static value environment_leaf(instance *rt, value import_sets) {
+  return make_handle(rt, OBJECT_ENVIRONMENT, import_environment(rt, import_sets));
+}
+
+static value interaction_environment_leaf(instance *rt) {
+  return make_handle(rt, OBJECT_ENVIRONMENT, interaction_environment(rt));
+}
+
+static value scheme_report_environment_leaf(instance *rt, value version) {
+  return make_handle(rt, OBJECT_ENVIRONMENT, report_environment(rt, version));
+}
+
+static value null_environment_leaf(instance *rt, value version) {
+  struct environment *report = report_environment(rt, version);
+  struct library_table *table = library_table(rt);
+  if (!table->keywords_of_r5rs) {
+    struct environment *keywords = environment_create(rt, ENVIRONMENT_IMMUTABLE);
+    for (value names = environment_names(rt, report); is_pair(names); names = cdr(names)) {
+      struct name name = {car(names), NULL};
+      struct entry entry = environment_find(rt, report, name, LATEST);
+      if (!is_variable(entry.binding)) environment_enter(rt, keywords, name, entry);
+    }
+    table->keywords_of_r5rs = keywords;
+  }
+  return make_handle(rt, OBJECT_ENVIRONMENT, table->keywords_of_r5rs);
+}
+
+const struct primitive syntax_primitives[] = {
+    {"features", LEAF(feature_list), {0}, T_PAIR, 0},
+    {"environment", LEAF(environment_leaf), {REST}, T_ENVIRONMENT, 0},
+    {"interaction-environment", LEAF(interaction_environment_leaf), {0}, T_ENVIRONMENT, 0},
+    {"scheme-report-environment", LEAF(scheme_report_environment_leaf), {T_ANY}, T_ENVIRONMENT, 0},
+    {"null-environment", LEAF(null_environment_leaf), {T_ANY}, T_ENVIRONMENT, 0},
+    {0},
+};

@@ -1,0 +1,108 @@
+/* The ways into the expander: a whole program, one form of a file, or the argument of `eval`. */
+#include "syntax/library.h"
+
+static void expand_toplevel(struct expander *x, struct forms forms) {
+  struct items items = {0};
+  scan_forms(x, forms, &items);
+  finish_toplevel(x, items);
+}
+
+static bool defines_procedure(struct forms forms, const char *name) {
+  FOR_EACH (i, forms) {
+    const struct syntax *form = forms.items[i];
+    if (starts_with(form, "define") && form->count > 1 && starts_with(form->items[1], name))
+      return true;
+  }
+  return false;
+}
+
+/* Whether code could be evaluated among a file's own variables. A textbook's evaluator defines a
+ * procedure called eval for itself, and that one cannot do it. */
+static bool mentions_evaluation(struct expander *x, struct forms forms) {
+  bool own_eval = defines_procedure(forms, "eval"), own_load = defines_procedure(forms, "load");
+  struct map seen = {.arena = x->arena};
+  struct forms work = {0};
+  FOR_EACH (i, forms) PUSH(x->arena, work, forms.items[i]);
+  while (work.count) {
+    const struct syntax *s = POP(work);
+    if ((!own_eval && is_spelt(s, "eval")) || (!own_load && is_spelt(s, "load")) ||
+        is_spelt(s, "interaction-environment"))
+      return true;
+    if (!s->count || map_find(&seen, (uintptr_t)s)) continue;
+    map_enter(&seen, (uintptr_t)s);
+    FOR_EACH (i, *s) PUSH(x->arena, work, s->items[i]);
+    if (s->tail) PUSH(x->arena, work, s->tail);
+  }
+  return false;
+}
+
+struct program {
+  const struct source *source;
+  bool expanded;
+};
+
+/* Libraries that are defined in the file may come before its import. */
+static void expand_whole_file(struct expander *x, void *context) {
+  struct program *program = context;
+  struct forms forms = syntax_read_all(x->arena, program->source, false);
+  size_t first = 0;
+  while (first < forms.count && starts_with(forms.items[first], "define-library")) first++;
+  if (first < forms.count && !starts_with(forms.items[first], "import")) {
+    if (mentions_evaluation(x, forms)) return;
+    x->environment->kind = ENVIRONMENT_SCRIPT;
+    x->environment->parent = standard_environment(x->rt);
+  }
+  expand_toplevel(x, forms);
+  program->expanded = true;
+}
+
+bool expand_program(instance *rt, const struct source *source) {
+  library_table(rt)->program_directory = directory_of(&rt->permanent, source->name);
+  struct program program = {source, false};
+  run_expander((struct expander){.rt = rt,
+                                 .unit = unit_create(rt, true),
+                                 .environment = environment_create(rt, ENVIRONMENT_PROGRAM)},
+               expand_whole_file, &program);
+  return program.expanded;
+}
+
+static void run_in_new_unit(instance *rt, struct environment *environment,
+                            void (*work)(struct expander *, void *), void *context) {
+  run_expander(
+      (struct expander){.rt = rt, .unit = unit_create(rt, false), .environment = environment}, work,
+      context);
+}
+
+struct cursor {
+  const struct source *source;
+  size_t *offset;
+  bool *fold_case;
+  bool found;
+};
+
+static void expand_at_cursor(struct expander *x, void *context) {
+  struct cursor *cursor = context;
+  struct source_reader reader = {
+      .source = cursor->source, .offset = *cursor->offset, .fold_case = *cursor->fold_case};
+  struct syntax *form = syntax_read(x->arena, &reader);
+  *cursor->offset = reader.offset;
+  *cursor->fold_case = reader.fold_case;
+  cursor->found = form;
+  if (form) expand_toplevel(x, (struct forms){&form, 1, 0});
+}
+
+bool expand_next_form(instance *rt, const struct source *source, size_t *offset, bool *fold_case,
+                      struct environment *environment) {
+  struct cursor cursor = {source, offset, fold_case, false};
+  run_in_new_unit(rt, environment, expand_at_cursor, &cursor);
+  return cursor.found;
+}
+
+static void expand_one_datum(struct expander *x, void *context) {
+  struct syntax *form = syntax_from_datum(x->arena, *(value *)context, (struct span){0}, NULL);
+  expand_toplevel(x, (struct forms){&form, 1, 0});
+}
+
+void expand_datum(instance *rt, value datum, struct environment *environment) {
+  run_in_new_unit(rt, environment, expand_one_datum, &datum);
+}
