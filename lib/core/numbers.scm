@@ -24,7 +24,8 @@
       (%fail 'exact-integer-sqrt "a non-negative exact integer" k)))
 
 ;; The simplest rational from low to high, both exact and positive. It follows their continued
-;; fractions until they part. The interval is a/b to c/d; p/q and p0/q0 are the last two convergents.
+;; fractions until they part. The interval is a/b to c/d, and the last two convergents are p/q
+;; and p0/q0.
 (define (%simplest-between low high)
   (let loop ((a (numerator low)) (b (denominator low))
              (c (numerator high)) (d (denominator high))

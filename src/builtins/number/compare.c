@@ -18,9 +18,10 @@ struct fraction {
 /* Shifts a view of one limb to the left, into `limbs`. */
 static void shift_view(struct view *view, int count, mp_limb_t *limbs) {
   int zeros = count / LIMB_BITS, bits = count % LIMB_BITS;
+  mp_limb_t word = view->limbs[0];
   memset(limbs, 0, (size_t)zeros * sizeof *limbs);
-  limbs[zeros] = view->only_limb << bits;
-  limbs[zeros + 1] = view->only_limb >> (LIMB_BITS - 1 - bits) >> 1;
+  limbs[zeros] = word << bits;
+  limbs[zeros + 1] = word >> (LIMB_BITS - 1 - bits) >> 1;
   view->limbs = limbs;
   view->size = zeros + (limbs[zeros + 1] ? 2 : 1);
 }

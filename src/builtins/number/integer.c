@@ -117,10 +117,11 @@ static void divide_by_limbs(instance *rt, const struct view *x, const struct vie
 }
 
 void integer_truncate_divide(instance *rt, value a, value b, value *quotient, value *remainder) {
-  if (same(b, ZERO)) raise_division_by_zero(rt);
+  int64_t word = fixnum_value(b);
+  if (is_fixnum(b) && word == 0) raise_division_by_zero(rt);
   if (both_fixnums(a, b)) {
-    if (quotient) *quotient = make_integer(rt, fixnum_value(a) / fixnum_value(b));
-    if (remainder) *remainder = make_fixnum(fixnum_value(a) % fixnum_value(b));
+    if (quotient) *quotient = make_integer(rt, fixnum_value(a) / word);
+    if (remainder) *remainder = make_fixnum(fixnum_value(a) % word);
     return;
   }
   struct view x, y;

@@ -133,7 +133,7 @@ static value inexact_real_power(instance *rt, value base, value exponent) {
   return make_polar(rt, make_flonum(rt, magnitude), make_flonum(rt, M_PI * half_turns));
 }
 
-/* `base` is exact or complex, or else `exponent` is complex. */
+/* Real powers with a flonum in them never get here: they follow IEEE 754. */
 static value power_of_zero(instance *rt, value base, value exponent) {
   bool exact = number_is_exact(base) && number_is_exact(exponent);
   if (number_is_zero(exponent)) return exact ? ONE : make_flonum(rt, 1);
