@@ -35,8 +35,8 @@ static void restore_environment(struct expander *x) {
 
 static noreturn void refuse_macro(instance *rt, struct origin origin, const char *reason) {
   raise_at(rt, CONDITION_LIMIT, origin.span, "does one of its rules always use the macro again?",
-           "%s: the expansion of this macro does not stop: %s", symbol_name(origin.outermost),
-           reason);
+           "%s: the expansion of this macro never stops, or is too big: %s",
+           symbol_name(origin.outermost), reason);
 }
 
 void run_expander(struct expander settings, void (*work)(struct expander *, void *),

@@ -10,7 +10,7 @@
 
 enum {
   MACRO_GENERATION_LIMIT = 100000,  /* uses of macros, each made by the one before */
-  EXPANSION_MEMORY_LIMIT = 1 << 29, /* bytes, for one top-level form */
+  EXPANSION_MEMORY_LIMIT = 1 << 28, /* bytes, for one top-level form */
   INCLUDE_DEPTH_LIMIT = 100,
 };
 

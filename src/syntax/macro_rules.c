@@ -235,9 +235,10 @@ static struct template *compile_template(struct rule_compiler *c, struct syntax 
 static void connect_occurrence(struct rule_compiler *c, struct occurrence occurrence) {
   const struct pattern_variable *variable = occurrence.variable;
   struct repeat *repeat = occurrence.innermost;
-  if (repeat->deepest->series == variable->series)
-    for (uint32_t depth = repeat->deepest->depth; depth > variable->depth; depth--)
-      repeat = repeat->outer;
+  const struct pattern_variable *deepest = repeat->deepest;
+  if (deepest->series == variable->series)
+    for (uint32_t depth = deepest->depth; depth > variable->depth; depth--)
+      if (repeat->depth > variable->depth) repeat = repeat->outer;
   uint32_t to = occurrence.template->index = c->rule->slot_count++;
   for (uint32_t left = variable->depth; left > 0; left--, repeat = repeat->outer) {
     uint32_t from = left == 1 ? variable->slot : c->rule->slot_count++;

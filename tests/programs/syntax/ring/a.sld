@@ -1,0 +1,2 @@
+(define-library (ring a)
+  (import (ring b)))

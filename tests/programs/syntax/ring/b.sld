@@ -1,0 +1,2 @@
+(define-library (ring b)
+  (import (ring a)))

@@ -1,0 +1,3 @@
+(import (scheme base) (scheme write))
+(export area perimeter sides)
+(include "area.inc")

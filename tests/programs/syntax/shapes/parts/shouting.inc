@@ -1,0 +1,2 @@
+(DEFINE SIDES 4)
+(DEFINE (Perimeter SIDE) (* Sides side))
