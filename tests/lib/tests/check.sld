@@ -58,7 +58,8 @@
                      (pass!)
                      (fail! expression (written expected) (written value))))
                (lambda (object)
-                 (fail! expression (written expected) (string-append "raised " (describe object))))))
+                 (fail! expression (written expected)
+                        (string-append "raised " (describe object))))))
 
     (define (check-raise expression thunk text)
       (define (mismatch actual)
