@@ -1,7 +1,7 @@
 /* Finds primitives by name, and reads their rows. */
 #include "builtins/primitive.h"
 
-#include "runtime/instance.h"
+#include "runtime/condition.h"
 
 #define TABLES(X)                                                                                  \
   X(arithmetic)                                                                                    \
@@ -24,6 +24,7 @@
   X(syntax)                                                                                        \
   X(record)                                                                                        \
   X(control)                                                                                       \
+  X(errors)                                                                                        \
   X(eval)
 
 #define DECLARE(name) extern const struct primitive name##_primitives[];
@@ -77,6 +78,16 @@ bool primitive_accepts(const struct primitive *primitive, size_t argument_count)
   return argument_count >= primitive_required_count(primitive) &&
          (argument_count <= primitive_parameter_count(primitive) ||
           primitive_is_variadic(primitive));
+}
+
+value primitive_apply(instance *rt, const struct primitive *primitive, const value *arguments) {
+  size_t count = primitive_parameter_count(primitive);
+  for (size_t i = 0; i < count; i++) {
+    type_set types = primitive->parameters[i] & T_ANY;
+    if (types && !is_absent(arguments[i]) && !(type_of(arguments[i]) & types))
+      raise_expected(rt, type_description(types), arguments[i]);
+  }
+  return leaf_call(rt, primitive->leaf, count, arguments);
 }
 
 value leaf_call(instance *rt, leaf_function leaf, size_t count, const value *arguments) {

@@ -64,6 +64,9 @@ size_t primitive_required_count(const struct primitive *primitive);
 bool primitive_is_variadic(const struct primitive *primitive);
 bool primitive_accepts(const struct primitive *primitive, size_t argument_count);
 
+/* Checks the declared types and calls the leaf, with one value for each parameter. */
+value primitive_apply(instance *rt, const struct primitive *primitive, const value *arguments);
+
 /* Calls a leaf with `count` values, one for each of its parameters. */
 value leaf_call(instance *rt, leaf_function leaf, size_t count, const value *arguments);
 

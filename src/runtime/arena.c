@@ -27,7 +27,7 @@ static void add_block(struct arena *arena, size_t needed) {
   arena->end = block->bytes + size;
   arena->size += size;
   if (arena->size > SCRATCH_ALLOWANCE && arena == &arena->rt->scratch)
-    atomic_store(&arena->rt->heap_check, 0); /* the next check empties it */
+    instance_request_attention(arena->rt); /* which empties it */
 }
 
 static void *take(struct arena *arena, size_t size) {
@@ -81,6 +81,20 @@ void arena_release(struct arena *arena, struct arena_mark mark) {
   }
   arena->top = mark.top;
   arena->end = mark.block ? mark.block->bytes + mark.block->size : NULL;
+}
+
+void arena_reset(struct arena *arena) {
+  struct arena_block *kept = arena->blocks;
+  if (!kept || kept->size > LARGEST_BLOCK) {
+    arena_free(arena);
+    return;
+  }
+  arena->blocks = kept->older;
+  arena_free(arena);
+  kept->older = NULL;
+  arena->blocks = kept;
+  arena->top = kept->bytes;
+  arena->end = kept->bytes + kept->size;
 }
 
 void arena_free(struct arena *arena) { arena_release(arena, (struct arena_mark){0}); }

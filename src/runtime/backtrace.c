@@ -1,6 +1,7 @@
 /* Walks the stack and the frames beyond it to record a backtrace. */
 #include "runtime/backtrace.h"
 
+#include "runtime/condition.h"
 #include "runtime/object.h"
 #include "runtime/stack.h"
 
@@ -76,4 +77,11 @@ value backtrace_capture(instance *rt, bool whole) {
   if (!is_young(rt, result.bits)) heap_remember_object(rt, result);
   arena_release(&rt->scratch, mark);
   return result;
+}
+
+void attach_backtrace(instance *rt, value raised) {
+  if (!is_object(raised, OBJECT_CONDITION) || is_true(as_condition(raised)->backtrace)) return;
+  int64_t kind = fixnum_value(as_condition(raised)->kind);
+  bool whole = is_null(rt->roots[ROOT_HANDLERS]) || kind >= CONDITION_STACK;
+  heap_store(rt, &as_condition(raised)->backtrace, backtrace_capture(rt, whole));
 }

@@ -21,4 +21,8 @@ struct backtrace {
  * in the middle; otherwise it stops after the most recent frames. */
 value backtrace_capture(instance *rt, bool whole);
 
+/* Gives a condition the backtrace of where it is first raised. If a handler may yet deal with it,
+ * that is only the most recent frames. */
+void attach_backtrace(instance *rt, value raised);
+
 #endif

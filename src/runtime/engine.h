@@ -9,13 +9,19 @@
 #include "runtime/instance.h"
 #include "runtime/site.h"
 
+struct version;
+
 struct engine {
   /* Makes rt->engine_state, and sets the stack's barrier. */
   void (*create)(instance *rt);
-  void (*destroy)(instance *rt);
+  void (*destroy)(instance *rt); /* may be NULL */
   /* Calls `closure` with `count` values from rt->arguments, to return to the address on top of the
    * stack. Gives the value that reaches the end of the continuation. */
   value (*run)(instance *rt, value closure, size_t count);
+  /* Makes the code of a version, which is preceded by the address of its procedure. */
+  const void *(*compile)(instance *rt, struct version *version);
+  /* The `code` for closures of a procedure that has not been compiled yet. */
+  const void *(*make_stub)(instance *rt, struct procedure *procedure);
   const struct site *(*describe)(const instance *rt, const void *return_address);
   void (*free_code)(instance *rt, struct unit *unit);
 };

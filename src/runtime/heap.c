@@ -51,13 +51,9 @@ void heap_require(instance *rt, size_t count, size_t size) {
     raise_exhausted(rt, CONDITION_LIMIT, "the result would not fit in");
 }
 
-static void request_attention(instance *rt) {
-  atomic_store_explicit(&rt->heap_check, 0, memory_order_relaxed);
-}
-
 void heap_request_major_collection(instance *rt) {
   rt->heap->major_requested = true;
-  request_attention(rt);
+  instance_request_attention(rt);
 }
 
 void heap_charge(instance *rt, size_t size) {
@@ -83,7 +79,7 @@ void heap_grow_remembered_set(instance *rt) {
   rt->remembered_end = grown + 2 * count;
   if (count * sizeof(value *) >= LARGEST_NURSERY) {
     heap->minor_requested = true;
-    request_attention(rt);
+    instance_request_attention(rt);
   }
 }
 

@@ -62,7 +62,7 @@ void instance_destroy(instance *rt) {
   heap_destroy(rt);
   if (rt->destroy_parts) rt->destroy_parts(rt);
   units_destroy(rt);
-  if (rt->engine) rt->engine->destroy(rt);
+  if (rt->engine && rt->engine->destroy) rt->engine->destroy(rt);
   symbols_destroy(rt);
   stack_destroy(rt);
   arena_free(&rt->scratch);
@@ -70,10 +70,14 @@ void instance_destroy(instance *rt) {
   memory_release((char *)rt - NURSERY_RESERVE, NURSERY_RESERVE + sizeof(instance));
 }
 
-void instance_interrupt(instance *rt) {
-  atomic_store(&rt->interrupt_requested, true);
+void instance_request_attention(instance *rt) {
   atomic_store(&rt->heap_check, 0);
   atomic_store(&rt->stack_check, UINTPTR_MAX);
+}
+
+void instance_interrupt(instance *rt) {
+  atomic_store(&rt->interrupt_requested, true);
+  instance_request_attention(rt);
 }
 
 /* If this raises, the checks stay as they are, and the next one to fail puts them right. */

@@ -18,16 +18,24 @@ enum {
 };
 
 enum engine_kind { ENGINE_NATIVE, ENGINE_PORTABLE };
-enum history { HISTORY_ON, HISTORY_OFF, HISTORY_FULL };
+enum history_mode { HISTORY_ON, HISTORY_OFF, HISTORY_FULL };
+
+enum outcome {
+  OUTCOME_RETURNED,
+  OUTCOME_EXITED,   /* with exit_status */
+  OUTCOME_UNCAUGHT, /* with ROOT_CONDITION, which may be any value, and ROOT_BACKTRACE */
+  OUTCOME_REFUSED,  /* the source is at fault, as ROOT_CONDITION says, and none of it has run */
+};
 
 /* The strings belong to the caller and outlive the instance. */
 struct options {
   enum engine_kind engine;
-  enum history history;
+  enum history_mode history;
   unsigned disabled; /* optimisations that are switched off; see compiler/compiler.h */
   unsigned dumped;   /* stages of the compiler to print on standard error */
   bool verify;       /* check each IR between passes */
   bool stress;       /* collect at every allocation */
+  bool perf_map;     /* name native code in /tmp/perf-PID.map */
   size_t stack_limit, heap_limit;
   size_t c_stack_budget; /* C stack that the expander and compiler may use */
   const char *const *library_path;
@@ -51,8 +59,8 @@ enum root {
   ROOT_INPUT_PORT,
   ROOT_OUTPUT_PORT,
   ROOT_ERROR_PORT,
-  ROOT_RAISE,     /* the procedure that signals a condition from C */
   ROOT_CONDITION, /* what is being raised through C */
+  ROOT_BACKTRACE, /* of ROOT_CONDITION, once nothing has caught it */
   ROOT_OUT_OF_MEMORY,
   ROOT_COUNT
 };
@@ -68,7 +76,8 @@ struct instance {
   value *stack_pointer; /* at a return address, whenever C code runs */
   void *c_stack_pointer;
   value roots[ROOT_COUNT];
-  uint64_t registers[2 * REGISTER_LIMIT]; /* saved while C code runs */
+  /* General and float registers as they were at a failed check; then, as saved around a leaf. */
+  uint64_t registers[4 * REGISTER_LIMIT];
 
   atomic_bool interrupt_requested;
   struct options options;
@@ -76,7 +85,7 @@ struct instance {
   uintptr_t c_stack_floor;
   struct catcher *catcher;
   bool condition_wants_name; /* its message is still to get the name of the primitive */
-  bool exiting;              /* what is passing through C is a call of `exit` */
+  enum outcome outcome;      /* of the run, if what is passing through C is its end */
   int exit_status;
 
   struct arena permanent; /* lives as long as the instance */
@@ -92,6 +101,7 @@ struct instance {
   struct port_table *ports;
   struct library_table *libraries;
   struct compiler *compiler;
+  struct session *session;
   const struct engine *engine;
   void *engine_state;
   void (*destroy_parts)(instance *rt); /* those above the run time; called after finalizers */
@@ -113,6 +123,8 @@ void instance_interrupt(instance *rt);
 /* What compiled code calls when a check of the heap or the stack fails. May collect, and may raise
  * an interrupt or an exhausted limit. */
 void instance_attend(instance *rt);
+/* Makes the next check fail. */
+void instance_request_attention(instance *rt);
 
 /* Raises a limit condition when the C stack has outgrown its budget. Every C function that
  * recurses on the shape of a program calls this. */

@@ -8,8 +8,9 @@
 struct procedure_info {
   value name; /* a symbol, or #f */
   struct span span;
-  bool hidden;  /* built in or generated: reports show its caller instead */
-  bool wrapper; /* put around the user's code by a built-in macro; named after what holds it */
+  bool hidden;   /* built in or generated: reports show its caller instead */
+  bool wrapper;  /* put around the user's code by a built-in macro; named after what holds it */
+  bool toplevel; /* a top-level form, which has a place but is no frame of a backtrace */
 };
 
 struct arity {

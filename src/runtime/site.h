@@ -13,6 +13,7 @@ struct place {
   const struct procedure_info *procedure;
   struct span span;
   bool is_tail_call;
+  bool in_cycle; /* a tail call that is one hop of a loop among known procedures */
   const struct place *outer;
 };
 

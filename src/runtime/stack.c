@@ -171,7 +171,8 @@ void stack_reinstate(instance *rt, value frames) {
 void stack_fail_top_frame(instance *rt) {
   value *frame = rt->stack_pointer;
   if (frame == rt->stack->base) return;
-  const struct site *site = frame_site(rt, frame);
+  remove_watermark(rt->stack);
+  const struct site *site = site_at(rt, *frame);
   if (site == &failed_frame_site) return;
   uint64_t trail = site->trail;
   if (site->trail_location == TRAIL_IN_SLOT) trail = frame[1 + trail].bits;

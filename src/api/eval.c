@@ -1,0 +1,67 @@
+/* The primitives under lib/core/eval.scm, which join the expander to the compiler. */
+#include "api/session.h"
+#include "runtime/condition.h"
+#include "runtime/object.h"
+#include "syntax/toplevel.h"
+
+#include <errno.h>
+
+static value eval(instance *rt, value datum, value environment) {
+  expand_datum(rt, datum, handle_target(environment));
+  return take_forms(rt);
+}
+
+static value define(instance *rt, value slot, value v) {
+  rt->slots[fixnum_value(slot)] = v;
+  return UNSPECIFIED;
+}
+
+/* A position in a file that is being loaded is immutable, so a continuation may come back to it. */
+static value make_position(instance *rt, struct cursor cursor) {
+  return cons(rt, (value){(uintptr_t)cursor.source},
+              cons(rt, make_fixnum((int64_t)cursor.offset), make_boolean(cursor.fold_case)));
+}
+
+static value load(instance *rt, value file, value environment) {
+  (void)environment;
+  size_t length;
+  const char *path = string_to_utf8(rt, file, 0, string_length(file), &length);
+  errno = EINVAL;
+  const struct source *source =
+      strlen(path) == length ? source_read_file(rt, strcmp(path, "-") ? path : "./-") : NULL;
+  if (!source) raise_error(rt, CONDITION_FILE, list1(rt, file), "%s:", strerror(errno));
+  return make_position(rt, (struct cursor){.source = source});
+}
+
+/* Gives the next form's list for %run-forms and the position after it, or #f at the end. */
+static value load_next(instance *rt, value position, value environment) {
+  struct cursor cursor = {(const struct source *)(uintptr_t)car(position).bits,
+                          (size_t)fixnum_value(car(cdr(position))), is_true(cdr(cdr(position))),
+                          false};
+  if (!expand_next_form(rt, cursor.source, &cursor.offset, &cursor.fold_case,
+                        handle_target(environment)))
+    return FALSE_VALUE;
+  value forms = take_forms(rt);
+  return cons(rt, forms, make_position(rt, cursor));
+}
+
+/* `address` is that of a struct global, which reads as a fixnum. */
+static value unbound(instance *rt, value address) {
+  const struct global *global = (const struct global *)(uintptr_t)address.bits;
+  const char *hint = global->constant ? NULL : unbound_name_hint(rt, global);
+  const char *message =
+      global->constant ? "variable used before its definition:" : "unbound variable:";
+  value condition = make_condition(
+      rt, CONDITION_ERROR, string_from_utf8(rt, message, strlen(message)), list1(rt, global->name));
+  if (hint) as_condition(condition)->hint = string_from_utf8(rt, hint, strlen(hint));
+  raise_condition(rt, condition);
+}
+
+const struct primitive eval_primitives[] = {
+    {"%eval", LEAF(eval), {T_ANY, T_ENVIRONMENT}, T_LIST, 0},
+    {"%define!", LEAF(define), {T_FIXNUM, T_ANY}, T_OTHER, P_NO_ALLOCATION},
+    {"%load", LEAF(load), {T_STRING, T_ENVIRONMENT}, T_PAIR, 0},
+    {"%load-next", LEAF(load_next), {T_PAIR, T_ENVIRONMENT}, T_PAIR | T_FALSE, P_NAMELESS},
+    {"%unbound", LEAF(unbound), {T_FIXNUM}, 0, P_NAMELESS | P_NO_ALLOCATION},
+    {0},
+};

@@ -1,0 +1,44 @@
+/* The portable engine's side of the interface to the run time. */
+#include "backend/portable/portable.h"
+
+#include "runtime/stack.h"
+
+static const struct target target = {
+    .general_count = 24,
+    .float_count = 24,
+    .preserved_by_leaves =
+        ~((((uint64_t)1 << PRIMITIVE_PARAMETER_LIMIT) - 1) << FIRST_LEAF_REGISTER),
+};
+
+static void create(instance *rt) {
+  static const struct step barrier = {.kind = STEP_BARRIER};
+  stack_set_barrier(rt, &barrier);
+}
+
+static value run(instance *rt, value closure, size_t count) {
+  for (size_t i = 0; i < ARGUMENT_REGISTERS; i++) rt->registers[i] = rt->arguments[i].bits;
+  rt->registers[CLOSURE_REGISTER] = closure.bits;
+  rt->registers[TRAIL_REGISTER] = 0;
+  rt->registers[COUNT_REGISTER] = make_fixnum((int64_t)count).bits;
+  return interpret(rt, as_closure(closure)->code);
+}
+
+static const void *compile(instance *rt, struct version *version) {
+  return translate_version(rt, version, compile_version(rt, version, &target));
+}
+
+static const void *make_stub(instance *rt, struct procedure *procedure) {
+  (void)rt;
+  struct step *stub = allocate_steps(procedure, 1);
+  stub->kind = STEP_RESOLVE;
+  return stub;
+}
+
+static const struct site *describe(const instance *rt, const void *return_address) {
+  (void)rt;
+  return ((const struct step *)return_address)[-1].site;
+}
+
+/* Steps are in the arenas of their units, so there is nothing else to free. */
+const struct engine portable_engine = {
+    .create = create, .run = run, .compile = compile, .make_stub = make_stub, .describe = describe};

@@ -1,0 +1,113 @@
+/* Memory for machine code. Permanent code is packed; that of an `eval` is in blocks whose sizes are
+ * powers of two, which are used again. */
+#include "backend/x86_64/native.h"
+
+#include "runtime/condition.h"
+#include "runtime/memory.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { LARGEST_CAPACITY = 1 << 29, SMALLEST_SIZE_CLASS = 5 };
+
+static size_t sites_size(const struct native *native) {
+  return native->capacity / SITE_SPACING * sizeof(struct site *);
+}
+
+static void *mapped(void *address) { return address == MAP_FAILED ? NULL : address; }
+
+static void map_file(struct native *native) {
+  int file = memfd_create("ringtail code", MFD_CLOEXEC);
+  if (file < 0) return;
+  if (!ftruncate(file, (off_t)native->capacity)) {
+    native->writable =
+        mapped(mmap(NULL, native->capacity, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
+    native->executable =
+        mapped(mmap(NULL, native->capacity, PROT_READ | PROT_EXEC, MAP_SHARED, file, 0));
+  }
+  close(file);
+}
+
+/* perf looks names up only for memory that has no file. Valgrind cannot run this way. */
+static void map_for_perf(instance *rt, struct native *native) {
+  native->perf_map = fopen(arena_format(&rt->scratch, "/tmp/perf-%d.map", getpid()), "wxe");
+  native->writable = mapped(mmap(NULL, native->capacity, PROT_READ | PROT_WRITE,
+                                 MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  void *alias = mapped(mremap(native->writable, 0, native->capacity, MREMAP_MAYMOVE));
+  if (alias && !mprotect(alias, native->capacity, PROT_READ | PROT_EXEC))
+    native->executable = alias;
+}
+
+void code_space_create(instance *rt) {
+  struct native *native = rt->engine_state = NEW(&rt->permanent, struct native);
+  size_t affordable = round_to_huge_pages(memory_address_limit() / 64);
+  native->capacity = affordable < LARGEST_CAPACITY ? affordable : LARGEST_CAPACITY;
+  if (rt->options.perf_map)
+    map_for_perf(rt, native);
+  else
+    map_file(native);
+  if (!native->writable || !native->executable)
+    raise_at(rt, CONDITION_LIMIT, (struct span){0}, "the portable engine needs none",
+             "cannot get memory for machine code: %s", strerror(errno));
+  native->sites = memory_reserve(sites_size(native));
+  if (!native->sites) raise_out_of_memory(rt);
+}
+
+void code_space_destroy(instance *rt) {
+  struct native *native = native_of(rt);
+  if (!native) return;
+  if (native->writable) memory_release(native->writable, native->capacity);
+  if (native->executable) memory_release((void *)native->executable, native->capacity);
+  if (native->sites) memory_release(native->sites, sites_size(native));
+  if (native->perf_map) (void)fclose(native->perf_map);
+}
+
+void code_space_free(instance *rt, struct unit *unit) {
+  struct native *native = native_of(rt);
+  for (const struct code_block *block = unit->code; block; block = block->next) {
+    memcpy(native->writable + block->offset, &native->free_blocks[block->size_class],
+           sizeof(size_t));
+    native->free_blocks[block->size_class] = block->offset;
+  }
+}
+
+static size_t take_fresh(instance *rt, size_t size) {
+  struct native *native = native_of(rt);
+  size_t offset = (native->used + CODE_ALIGNMENT - 1) & ~(size_t)(CODE_ALIGNMENT - 1);
+  if (size >= native->capacity - offset)
+    raise_at(rt, CONDITION_LIMIT, (struct span){0}, NULL, "machine code is limited to %s",
+             memory_size_text(&rt->scratch, native->capacity));
+  native->used = offset + size;
+  return offset;
+}
+
+static size_t take_block(instance *rt, struct unit *unit, size_t size) {
+  struct native *native = native_of(rt);
+  struct code_block *block = NEW(&unit->arena, struct code_block);
+  for (block->size_class = SMALLEST_SIZE_CLASS; (size_t)1 << block->size_class < size;)
+    block->size_class++;
+  size_t *free_block = &native->free_blocks[block->size_class];
+  block->offset = *free_block ? *free_block : take_fresh(rt, (size_t)1 << block->size_class);
+  if (*free_block) memcpy(free_block, native->writable + block->offset, sizeof(size_t));
+  block->next = unit->code;
+  unit->code = block;
+  return block->offset;
+}
+
+const uint8_t *install_code(instance *rt, struct unit *unit, const char *name,
+                            void (*assemble)(struct assembler *, void *), void *context) {
+  struct native *native = native_of(rt);
+  struct assembler assembler = {.arena = &rt->compiler->arena};
+  assemble(&assembler, context);
+  bool is_packed = !unit || unit->permanent;
+  size_t offset = is_packed ? take_fresh(rt, assembler.size) : take_block(rt, unit, assembler.size);
+  begin_second_pass(&assembler, native->writable + offset, native->executable + offset);
+  assemble(&assembler, context);
+  finish_second_pass(&assembler);
+  if (is_packed) native->used = offset + assembler.size;
+  rt->statistics.code_bytes += assembler.size;
+  if (native->perf_map)
+    (void)fprintf(native->perf_map, "%zx %zx %s\n", (size_t)assembler.origin, assembler.size, name);
+  return assembler.origin;
+}

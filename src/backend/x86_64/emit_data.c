@@ -1,0 +1,375 @@
+/* Machine code for moves, memory and arithmetic. A result may share a register with an operand. */
+#include "backend/x86_64/emitter.h"
+
+#include "runtime/heap.h"
+
+static bool is_register(struct operand operand, int number) {
+  return operand.kind == OPERAND_REGISTER && register_of(operand) == number;
+}
+
+static bool is_float_register(struct operand operand) {
+  return operand.kind == OPERAND_REGISTER && operand.index >= FIRST_FLOAT_REGISTER;
+}
+
+static machine_operand slot_of(struct operand operand) {
+  return at(RSP, (int64_t)operand.index * WORD_SIZE);
+}
+
+static void load_general(struct emitter *e, int to, struct operand from) {
+  if (is_immediate(from))
+    put_constant(e->a, to, from.bits);
+  else if (from.kind == OPERAND_SLOT)
+    put_instruction(e->a, X86_LOAD, to, slot_of(from));
+  else if (is_float_register(from))
+    put_instruction(e->a, X86_MOVQ_FROM_XMM, register_of(from), in_register(to));
+  else
+    put_move(e->a, to, register_of(from));
+}
+
+int general_operand(struct emitter *e, struct operand operand) {
+  if (!is_immediate(operand)) return register_of(operand);
+  put_constant(e->a, RAX, operand.bits);
+  return RAX;
+}
+
+machine_operand float_operand(struct emitter *e, struct operand operand) {
+  if (!is_immediate(operand)) return in_register(register_of(operand));
+  PUSH(e->a->arena, e->constants, (struct float_constant){new_label(e->a), operand.bits});
+  return at_label(LAST(e->constants).at);
+}
+
+static void load_float(struct emitter *e, int to, struct operand from) {
+  if (is_immediate(from) && !from.bits)
+    put_instruction(e->a, X86_XORPS, to, in_register(to));
+  else if (from.kind != OPERAND_REGISTER)
+    put_instruction(e->a, X86_LOAD_DOUBLE, to,
+                    is_immediate(from) ? float_operand(e, from) : slot_of(from));
+  else if (!is_float_register(from))
+    put_instruction(e->a, X86_MOVQ_TO_XMM, to, in_register(register_of(from)));
+  else if (register_of(from) != to)
+    put_instruction(e->a, X86_MOVAPS, to, in_register(register_of(from)));
+}
+
+int float_in_register(struct emitter *e, struct operand operand) {
+  if (!is_immediate(operand)) return register_of(operand);
+  load_float(e, XMM15, operand);
+  return XMM15;
+}
+
+/* rax may be breaking a cycle of moves, so a slot goes to a slot through xmm15. */
+static void store_word(struct emitter *e, machine_operand to, struct operand from) {
+  if (is_immediate(from) && fits_32_bits(from.bits)) {
+    put_instruction(e->a, X86_STORE_IMMEDIATE, 0, to);
+    put_bytes(e->a, (uint64_t)from.bits, 4);
+  } else if (from.kind == OPERAND_SLOT) {
+    load_float(e, XMM15, from);
+    put_instruction(e->a, X86_STORE_DOUBLE, XMM15, to);
+  } else {
+    put_instruction(e->a, is_float_register(from) ? X86_STORE_DOUBLE : X86_STORE,
+                    general_operand(e, from), to);
+  }
+}
+
+static void emit_move(struct emitter *e, struct operand to, struct operand from) {
+  if (to.kind == OPERAND_SLOT)
+    store_word(e, slot_of(to), from);
+  else if (is_float_register(to))
+    load_float(e, register_of(to), from);
+  else
+    load_general(e, register_of(to), from);
+}
+
+machine_operand address_of(const struct instruction *access) {
+  struct operand base = access->operands[0], index = access->operands[1];
+  machine_operand address = at(base.kind == OPERAND_NONE ? INSTANCE : register_of(base),
+                               access->offset + (is_immediate(index) ? index.bits : 0));
+  if (index.kind == OPERAND_REGISTER) address.index = register_of(index);
+  return address;
+}
+
+static void emit_load(struct emitter *e, const struct instruction *load) {
+  unsigned opcode = load->size == 1 ? X86_LOAD_BYTE : load->size == 4 ? X86_LOAD_32 : X86_LOAD;
+  if (is_float_register(load->result)) opcode = X86_LOAD_DOUBLE;
+  put_instruction(e->a, opcode, register_of(load->result), address_of(load));
+}
+
+static void emit_store(struct emitter *e, const struct instruction *store) {
+  if (store->size == 1)
+    put_instruction(e->a, X86_STORE_BYTE, general_operand(e, store->operands[2]),
+                    address_of(store));
+  else
+    store_word(e, address_of(store), store->operands[2]);
+}
+
+/* Leaves the flags at "not above" if the register points into the nursery. */
+static void test_young(struct emitter *e, int reg) {
+  put_move(e->a, RAX, INSTANCE);
+  put_arithmetic(e->a, ALU_SUB, RAX, in_register(reg));
+  put_arithmetic_immediate(e->a, ALU_CMP, in_register(RAX), NURSERY_RESERVE);
+}
+
+static void write_log_entry(struct emitter *e, const struct detour *detour) {
+  struct assembler *a = e->a;
+  put_instruction(a, X86_LEA, RAX, address_of(detour->instruction));
+  put_instruction(a, X86_MOVQ_TO_XMM, XMM15, in_register(RAX));
+  put_instruction(a, X86_LOAD, RAX, INSTANCE_FIELD(remembered_top));
+  put_instruction(a, X86_STORE_DOUBLE, XMM15, at(RAX, 0));
+  put_arithmetic_immediate(a, ALU_ADD, in_register(RAX), WORD_SIZE);
+  put_instruction(a, X86_STORE, RAX, INSTANCE_FIELD(remembered_top));
+  put_arithmetic(a, ALU_CMP, RAX, INSTANCE_FIELD(remembered_end));
+  put_jump(a, CC_BELOW, detour->resume);
+  put_transfer(a, X86_CALL, e->stubs->grow_log);
+  put_jump(a, CC_ALWAYS, detour->resume);
+}
+
+static void emit_barrier(struct emitter *e, const struct instruction *store) {
+  if (is_immediate(store->operands[2])) return;
+  label done = new_label(e->a);
+  test_young(e, register_of(store->operands[0]));
+  put_jump(e->a, CC_NOT_ABOVE, done);
+  test_young(e, register_of(store->operands[2]));
+  bind_label(e->a, add_detour(e, CC_NOT_ABOVE, store, write_log_entry));
+  bind_label(e->a, done);
+}
+
+static void apply_arithmetic(struct emitter *e, enum arithmetic operation, int to,
+                             struct operand operand) {
+  if (is_immediate(operand) && fits_32_bits(operand.bits))
+    put_arithmetic_immediate(e->a, operation, in_register(to), operand.bits);
+  else
+    put_arithmetic(e->a, operation, to, in_register(general_operand(e, operand)));
+}
+
+struct binary {
+  int result;
+  struct operand a, b;
+};
+
+/* If the order does not matter, the first is the one that needs no move. */
+static struct binary binary_of(const struct instruction *instruction, bool commutes) {
+  struct binary x = {register_of(instruction->result), instruction->operands[0],
+                     instruction->operands[1]};
+  if (commutes && (is_immediate(x.a) || is_register(x.b, x.result)) && !is_immediate(x.b))
+    return (struct binary){x.result, x.b, x.a};
+  return x;
+}
+
+static void emit_arithmetic(struct emitter *e, const struct instruction *instruction,
+                            enum arithmetic operation) {
+  struct binary x = binary_of(instruction, operation != ALU_SUB);
+  bool is_small = is_immediate(x.b) && fits_32_bits(x.b.bits) && fits_32_bits(-x.b.bits);
+  if (x.a.kind == OPERAND_REGISTER && !is_register(x.a, x.result) &&
+      ((operation == ALU_ADD && (is_small || !is_immediate(x.b))) ||
+       (operation == ALU_SUB && is_small))) {
+    machine_operand sum = at(register_of(x.a), !is_small              ? 0
+                                               : operation == ALU_ADD ? x.b.bits
+                                                                      : -x.b.bits);
+    if (!is_small) sum.index = register_of(x.b);
+    put_instruction(e->a, X86_LEA, x.result, sum);
+    return;
+  }
+  int work = is_register(x.b, x.result) && !is_register(x.a, x.result) ? RAX : x.result;
+  load_general(e, work, x.a);
+  apply_arithmetic(e, operation, work, x.b);
+  put_move(e->a, x.result, work);
+}
+
+static void write_undo(struct emitter *e, const struct detour *detour) {
+  bool adds = detour->instruction->operation == OP_TRY_ADD;
+  struct binary x = binary_of(detour->instruction, adds);
+  apply_arithmetic(e, adds ? ALU_SUB : ALU_ADD, x.result, x.b);
+  put_jump(e->a, CC_ALWAYS, successor_label(detour->block, 1));
+}
+
+static void emit_try_arithmetic(struct emitter *e, const struct instruction *instruction,
+                                enum arithmetic operation) {
+  struct binary x = binary_of(instruction, operation == ALU_ADD);
+  int work = is_register(x.b, x.result) ? RAX : x.result;
+  load_general(e, work, x.a);
+  apply_arithmetic(e, operation, work, x.b);
+  if (is_register(x.a, work))
+    add_detour(e, CC_OVERFLOW, instruction, write_undo);
+  else
+    put_jump(e->a, CC_OVERFLOW, successor_label(e->block, 1));
+  put_move(e->a, x.result, work);
+}
+
+static void emit_multiply(struct emitter *e, const struct instruction *instruction) {
+  struct binary x = binary_of(instruction, true);
+  bool can_fail = instruction->operation == OP_TRY_MULTIPLY;
+  int work =
+      can_fail && (is_register(x.a, x.result) || is_register(x.b, x.result)) ? RAX : x.result;
+  if (is_immediate(x.b) && fits_32_bits(x.b.bits)) {
+    put_instruction(e->a, X86_IMUL_IMMEDIATE, work, in_register(general_operand(e, x.a)));
+    put_bytes(e->a, (uint64_t)x.b.bits, 4);
+  } else if (is_immediate(x.b) && is_register(x.a, x.result)) {
+    load_general(e, work = RAX, x.b);
+    put_instruction(e->a, X86_IMUL, work, in_register(x.result));
+  } else {
+    load_general(e, work, x.a);
+    put_instruction(e->a, X86_IMUL, work, in_register(general_operand(e, x.b)));
+  }
+  if (can_fail) put_jump(e->a, CC_OVERFLOW, successor_label(e->block, 1));
+  put_move(e->a, x.result, work);
+}
+
+/* These use rdx, which waits on the stack. */
+static void finish_with_rdx(struct emitter *e, int result, int from) {
+  put_move(e->a, result, from);
+  put_stack_operation(e->a, X86_POP, result == RDX ? RAX : RDX);
+}
+
+static void emit_multiply_high(struct emitter *e, const struct instruction *instruction) {
+  struct binary x = binary_of(instruction, false);
+  put_stack_operation(e->a, X86_PUSH, RDX);
+  if (is_immediate(x.a)) load_general(e, RDX, x.a);
+  load_general(e, RAX, x.b);
+  put_instruction(e->a, X86_UNARY, UNARY_IMUL,
+                  in_register(is_immediate(x.a) ? RDX : register_of(x.a)));
+  finish_with_rdx(e, x.result, RDX);
+}
+
+static machine_operand divisor_of(const struct instruction *division) {
+  int divisor = register_of(division->operands[1]);
+  return divisor == RDX ? at(RSP, 0) : in_register(divisor);
+}
+
+static void write_long_division(struct emitter *e, const struct detour *detour) {
+  put_bytes(e->a, 0x9948, 2); /* cqo */
+  put_instruction(e->a, X86_UNARY, UNARY_IDIV, divisor_of(detour->instruction));
+  put_jump(e->a, CC_ALWAYS, detour->resume);
+}
+
+/* On many processors a division of 32 bits is several times quicker. */
+static void emit_divide(struct emitter *e, const struct instruction *division) {
+  put_stack_operation(e->a, X86_PUSH, RDX);
+  load_general(e, RAX, division->operands[0]);
+  put_move(e->a, RDX, register_of(division->operands[1]));
+  put_arithmetic(e->a, ALU_OR, RDX, in_register(RAX));
+  put_shift(e->a, SHIFT_SHR, RDX, 32);
+  label resume = add_detour(e, CC_NOT_EQUAL, division, write_long_division);
+  put_instruction(e->a, X86_UNARY_32, UNARY_DIV, divisor_of(division));
+  bind_label(e->a, resume);
+  finish_with_rdx(e, register_of(division->result), division->operation == OP_DIVIDE ? RAX : RDX);
+}
+
+static void emit_shift(struct emitter *e, const struct instruction *shift, int kind) {
+  load_general(e, register_of(shift->result), shift->operands[0]);
+  put_shift(e->a, kind, register_of(shift->result), shift->operands[1].bits);
+}
+
+static void emit_float_binary(struct emitter *e, const struct instruction *instruction,
+                              unsigned opcode) {
+  struct binary x = binary_of(instruction, opcode == X86_ADDSD || opcode == X86_MULSD);
+  int work = is_register(x.b, x.result) && !is_register(x.a, x.result) ? XMM15 : x.result;
+  load_float(e, work, x.a);
+  put_instruction(e->a, opcode, work, float_operand(e, x.b));
+  if (work != x.result) put_instruction(e->a, X86_MOVAPS, x.result, in_register(work));
+}
+
+static void emit_float_mask(struct emitter *e, const struct instruction *instruction,
+                            unsigned opcode, int64_t mask) {
+  load_float(e, register_of(instruction->result), instruction->operands[0]);
+  put_instruction(e->a, opcode, register_of(instruction->result),
+                  in_register(float_in_register(e, immediate(mask))));
+}
+
+static void write_heap_box(struct emitter *e, const struct detour *detour) {
+  load_general(e, RAX, detour->instruction->operands[0]);
+  call_stub(e, e->stubs->box, detour->instruction);
+  put_move(e->a, register_of(detour->instruction->result), RAX);
+  put_jump(e->a, CC_ALWAYS, detour->resume);
+}
+
+static void test_low_bits(struct emitter *e, int mask) {
+  put_instruction(e->a, X86_TEST_BYTE, 0, in_register(RAX));
+  put_bytes(e->a, (uint64_t)mask, 1);
+}
+
+static void emit_box(struct emitter *e, const struct instruction *box) {
+  load_general(e, RAX, box->operands[0]);
+  put_arithmetic(e->a, ALU_ADD, RAX, INSTANCE_FIELD(flonum_bias));
+  put_shift(e->a, SHIFT_ROL, RAX, FLONUM_ROTATION);
+  test_low_bits(e, FLONUM_MASK);
+  label resume = add_detour(e, CC_NOT_EQUAL, box, write_heap_box);
+  put_instruction(e->a, X86_LEA, register_of(box->result), at(RAX, FLONUM_TAG));
+  bind_label(e->a, resume);
+}
+
+static void write_heap_unbox(struct emitter *e, const struct detour *detour) {
+  const struct instruction *unbox = detour->instruction;
+  int boxed = register_of(unbox->operands[0]);
+  if (unbox->operation == OP_TRY_UNBOX) {
+    put_instruction(e->a, X86_LEA, RAX, at(boxed, -TAG_OBJECT));
+    test_low_bits(e, POINTER_MASK);
+    put_jump(e->a, CC_NOT_EQUAL, successor_label(detour->block, 1));
+    put_arithmetic_immediate(e->a, ALU_CMP, at(RAX, 0),
+                             (int64_t)make_header(OBJECT_FLONUM, sizeof(struct boxed_flonum)).bits);
+    put_jump(e->a, CC_NOT_EQUAL, successor_label(detour->block, 1));
+  }
+  put_instruction(e->a, X86_LOAD_DOUBLE, register_of(unbox->result),
+                  at(boxed, (int64_t)offsetof(struct boxed_flonum, number) - TAG_OBJECT));
+  put_jump(e->a, CC_ALWAYS, detour->resume);
+}
+
+static void emit_unbox(struct emitter *e, const struct instruction *unbox) {
+  put_instruction(e->a, X86_LEA, RAX, at(register_of(unbox->operands[0]), -FLONUM_TAG));
+  test_low_bits(e, FLONUM_MASK);
+  label resume = add_detour(e, CC_NOT_EQUAL, unbox, write_heap_unbox);
+  put_shift(e->a, SHIFT_ROR, RAX, FLONUM_ROTATION);
+  put_arithmetic(e->a, ALU_SUB, RAX, INSTANCE_FIELD(flonum_bias));
+  put_instruction(e->a, X86_MOVQ_TO_XMM, register_of(unbox->result), in_register(RAX));
+  bind_label(e->a, resume);
+}
+
+void emit_data_instruction(struct emitter *e, const struct instruction *instruction) {
+  const struct operand *operands = instruction->operands;
+  int result =
+      instruction->result.kind == OPERAND_REGISTER ? register_of(instruction->result) : RAX;
+  switch (instruction->operation) {
+  case OP_MOVE: emit_move(e, instruction->result, operands[0]); break;
+  case OP_LOAD: emit_load(e, instruction); break;
+  case OP_STORE: emit_store(e, instruction); break;
+  case OP_STORE_VALUE:
+    emit_store(e, instruction);
+    emit_barrier(e, instruction);
+    break;
+  case OP_ALLOCATE:
+    put_instruction(e->a, X86_LEA, result, at(HEAP_TOP, operands[0].bits));
+    put_arithmetic_immediate(e->a, ALU_ADD, in_register(HEAP_TOP), instruction->offset);
+    break;
+  case OP_ADD: emit_arithmetic(e, instruction, ALU_ADD); break;
+  case OP_SUBTRACT: emit_arithmetic(e, instruction, ALU_SUB); break;
+  case OP_AND: emit_arithmetic(e, instruction, ALU_AND); break;
+  case OP_OR: emit_arithmetic(e, instruction, ALU_OR); break;
+  case OP_XOR: emit_arithmetic(e, instruction, ALU_XOR); break;
+  case OP_TRY_ADD: emit_try_arithmetic(e, instruction, ALU_ADD); break;
+  case OP_TRY_SUBTRACT: emit_try_arithmetic(e, instruction, ALU_SUB); break;
+  case OP_MULTIPLY:
+  case OP_TRY_MULTIPLY: emit_multiply(e, instruction); break;
+  case OP_MULTIPLY_HIGH: emit_multiply_high(e, instruction); break;
+  case OP_DIVIDE:
+  case OP_REMAINDER: emit_divide(e, instruction); break;
+  case OP_SHIFT_LEFT: emit_shift(e, instruction, SHIFT_SHL); break;
+  case OP_SHIFT_RIGHT: emit_shift(e, instruction, SHIFT_SAR); break;
+  case OP_FLOAT_ADD: emit_float_binary(e, instruction, X86_ADDSD); break;
+  case OP_FLOAT_SUBTRACT: emit_float_binary(e, instruction, X86_SUBSD); break;
+  case OP_FLOAT_MULTIPLY: emit_float_binary(e, instruction, X86_MULSD); break;
+  case OP_FLOAT_DIVIDE: emit_float_binary(e, instruction, X86_DIVSD); break;
+  case OP_FLOAT_ABS: emit_float_mask(e, instruction, X86_ANDPS, INT64_MAX); break;
+  case OP_FLOAT_NEGATE: emit_float_mask(e, instruction, X86_XORPS, INT64_MIN); break;
+  case OP_FLOAT_SQRT:
+    load_float(e, result, operands[0]);
+    put_instruction(e->a, X86_SQRTSD, result, in_register(result));
+    break;
+  case OP_INTEGER_TO_FLOAT:
+    load_float(e, result, immediate(0)); /* or it would wait for the register's last value */
+    put_instruction(e->a, X86_CVTSI2SD, result, in_register(general_operand(e, operands[0])));
+    break;
+  case OP_FLOAT_TO_INTEGER:
+    put_instruction(e->a, X86_CVTTSD2SI, result, float_operand(e, operands[0]));
+    break;
+  case OP_BOX_FLOAT: emit_box(e, instruction); break;
+  default: emit_unbox(e, instruction);
+  }
+}

@@ -1,0 +1,61 @@
+/* The state of code generation, shared by emit.c, which deals with control, and emit_data.c, which
+ * deals with moves, memory and arithmetic. */
+#ifndef RINGTAIL_BACKEND_X86_64_EMITTER_H
+#define RINGTAIL_BACKEND_X86_64_EMITTER_H
+
+#include "backend/x86_64/native.h"
+
+struct emitter;
+
+/* The rare part of an instruction, which is written after all the blocks. */
+struct detour {
+  void (*write)(struct emitter *, const struct detour *);
+  const struct instruction *instruction;
+  const struct block *block;
+  label start, resume;
+  size_t resume_offset; /* as `resume` is, for a link */
+};
+
+struct float_constant {
+  label at;
+  int64_t bits;
+};
+
+struct emitter {
+  instance *rt;
+  struct assembler *a;
+  const struct stubs *stubs;
+  struct version *version;
+  const struct graph *graph;
+  const struct block *block;
+  ARRAY(struct detour) detours;
+  ARRAY(struct float_constant) constants;
+};
+
+static inline int register_of(struct operand operand) { return machine_register(operand.index); }
+
+/* The first labels are those of the blocks. */
+static inline label successor_label(const struct block *block, size_t successor) {
+  return block->successors[successor]->index;
+}
+
+/* emit.c */
+/* Jumps to a detour on a condition. It may come back to the label that this gives, which the
+ * caller must then bind. */
+label add_detour(struct emitter *e, enum condition_code condition,
+                 const struct instruction *instruction,
+                 void (*write)(struct emitter *, const struct detour *));
+/* Calls a stub, and notes the instruction's site for the return address. */
+void call_stub(struct emitter *e, const void *stub, const struct instruction *instruction);
+
+/* emit_data.c */
+machine_operand address_of(const struct instruction *access);
+/* A register or, for an immediate, rax. */
+int general_operand(struct emitter *e, struct operand operand);
+/* A register, or a constant in memory. */
+machine_operand float_operand(struct emitter *e, struct operand operand);
+int float_in_register(struct emitter *e, struct operand operand);
+/* Any instruction that is not control. One that can fail jumps to the second successor. */
+void emit_data_instruction(struct emitter *e, const struct instruction *instruction);
+
+#endif

@@ -1,0 +1,38 @@
+/* The native engine's side of the interface to the run time. */
+#include "backend/x86_64/native.h"
+
+#include "runtime/stack.h"
+
+static const struct target target = {
+    .general_count = GENERAL_REGISTER_COUNT,
+    .float_count = FLOAT_REGISTER_COUNT,
+    .preserved_by_leaves = 1 << 6 | 1 << 7 | 1 << 10 | 1 << 11, /* rbx, rbp, r12, r13 */
+};
+
+static void create(instance *rt) {
+  code_space_create(rt);
+  make_shared_stubs(rt);
+  stack_set_barrier(rt, native_of(rt)->stubs.barrier);
+}
+
+static value run(instance *rt, value closure, size_t count) {
+  return native_of(rt)->stubs.enter(rt, closure, make_fixnum((int64_t)count));
+}
+
+static const void *compile(instance *rt, struct version *version) {
+  return emit_version(rt, version, compile_version(rt, version, &target));
+}
+
+static const struct site *describe(const instance *rt, const void *return_address) {
+  return *site_entry(native_of(rt), return_address);
+}
+
+const struct engine native_engine = {
+    .create = create,
+    .destroy = code_space_destroy,
+    .run = run,
+    .compile = compile,
+    .make_stub = make_procedure_stub,
+    .describe = describe,
+    .free_code = code_space_free,
+};

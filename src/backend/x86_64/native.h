@@ -1,0 +1,92 @@
+/* The native engine for x86-64.
+ *
+ * rsp is the Scheme stack, so calls and returns are the machine's own. r14 is the instance, r15 the
+ * top of the heap, and rax, xmm14 and xmm15 are scratch. Code reaches C only through the shared
+ * stubs, which change to the C stack and back. */
+#ifndef RINGTAIL_BACKEND_X86_64_NATIVE_H
+#define RINGTAIL_BACKEND_X86_64_NATIVE_H
+
+#include "backend/backend.h"
+#include "backend/x86_64/assembler.h"
+
+#include <stdio.h>
+
+enum {
+  INSTANCE = R14,
+  HEAP_TOP = R15,
+  GENERAL_REGISTER_COUNT = 12,
+  FLOAT_REGISTER_COUNT = 14,
+  CODE_ALIGNMENT = 32,
+  SIZE_CLASS_COUNT = 32,
+  SITE_SPACING = 4, /* no two return addresses are closer */
+};
+
+/* The machine's number for one of the compiler's registers. Those for the arguments of a leaf are
+ * where the C convention has them, after the instance. */
+static inline int machine_register(uint32_t number) {
+  static const uint8_t general[GENERAL_REGISTER_COUNT] = {RDI, RSI, RDX, RCX, R8,  R9,
+                                                          RBX, RBP, R10, R11, R12, R13};
+  if (number >= FIRST_FLOAT_REGISTER) return (int)number - FIRST_FLOAT_REGISTER;
+  return number == SCRATCH_REGISTER ? RAX : general[number];
+}
+
+#define INSTANCE_FIELD(member) at(INSTANCE, offsetof(instance, member))
+
+struct stubs {
+  value (*enter)(instance *rt, value closure, value count);
+  const void *barrier;
+  const void *call_leaf; /* in rax */
+  /* These keep every register but the scratch ones. */
+  const void *attend, *fail, *grow_log;
+  const void *box;     /* the double whose bits are in rax, into rax */
+  const void *link;    /* jumps to the target of the struct link in rax */
+  const void *resolve; /* jumps to the true code of the closure */
+};
+
+/* A call whose target had not been compiled. The first time it is made, it is pointed there. */
+struct link {
+  struct version *version;
+  const uint8_t *after; /* the call */
+};
+
+/* Of a unit that can be freed. */
+struct code_block {
+  struct code_block *next;
+  size_t offset;
+  unsigned size_class;
+};
+
+/* One piece of memory is mapped twice, so that no address is both writable and executable. */
+struct native {
+  uint8_t *writable;
+  const uint8_t *executable;
+  const struct site **sites; /* by return address */
+  size_t capacity, used;
+  size_t free_blocks[SIZE_CLASS_COUNT]; /* offsets, each block holding the next */
+  struct stubs stubs;
+  FILE *perf_map;
+};
+
+static inline struct native *native_of(const instance *rt) { return rt->engine_state; }
+
+static inline const struct site **site_entry(const struct native *native, const void *address) {
+  return &native->sites[(size_t)((const uint8_t *)address - native->executable) / SITE_SPACING];
+}
+
+/* code_space.c */
+void code_space_create(instance *rt);
+void code_space_destroy(instance *rt);
+void code_space_free(instance *rt, struct unit *unit);
+/* Runs `assemble` for both passes, and gives the address of the code. It lasts as long as `unit`,
+ * or if that is NULL, as the instance. */
+const uint8_t *install_code(instance *rt, struct unit *unit, const char *name,
+                            void (*assemble)(struct assembler *, void *), void *context);
+
+/* stubs.c */
+void make_shared_stubs(instance *rt);
+const void *make_procedure_stub(instance *rt, struct procedure *procedure);
+
+/* emit.c */
+const void *emit_version(instance *rt, struct version *version, const struct graph *graph);
+
+#endif

@@ -1,0 +1,119 @@
+/* The primitives under lib/core/control.scm and under calls themselves: argument lists, multiple
+ * values, continuations and the dynamic state. */
+#include "builtins/primitive.h"
+#include "runtime/condition.h"
+#include "runtime/object.h"
+#include "runtime/stack.h"
+
+/* Puts the arguments of `apply` where a call takes them from, and gives their number. */
+static value spread(instance *rt, value list) {
+  int64_t count = 0;
+  value rest = list;
+  for (; is_pair(rest) && count < ARGUMENT_LIMIT; rest = cdr(rest))
+    rt->arguments[count++] = car(rest);
+  if (is_null(rest)) return make_fixnum(count);
+  if (list_length(rest) < 0)
+    raise_error(rt, CONDITION_ERROR, list1(rt, list), "apply: expected a list of arguments, got");
+  raise_error(rt, CONDITION_LIMIT, NULL_VALUE, "apply: a call is limited to %d arguments",
+              ARGUMENT_LIMIT);
+}
+
+static value list_of(instance *rt, const value *items, int64_t start, int64_t end) {
+  value list = NULL_VALUE;
+  while (end > start) list = cons(rt, items[--end], list);
+  return list;
+}
+
+/* The list for a rest parameter. */
+static value gather(instance *rt, value start, value end) {
+  return list_of(rt, rt->arguments, fixnum_value(start), fixnum_value(end));
+}
+
+static value values(instance *rt, value list) {
+  size_t count = (size_t)list_length(list);
+  if (count == 1) return car(list);
+  value result = make_object(rt, OBJECT_VALUES, sizeof(struct values) + count * WORD_SIZE);
+  struct values *object = as_object(result);
+  object->count = make_fixnum((int64_t)count);
+  for (size_t i = 0; i < count; i++, list = cdr(list)) object->items[i] = car(list);
+  return result;
+}
+
+static int64_t count_values(value v) {
+  return is_object(v, OBJECT_VALUES) ? fixnum_value(((struct values *)as_object(v))->count) : 1;
+}
+
+static noreturn void raise_value_count(instance *rt, value v, const char *bound, value wanted) {
+  raise_error(rt, CONDITION_ERROR, NULL_VALUE, "expected %s%lld value%s, got %lld", bound,
+              (long long)fixnum_value(wanted), fixnum_value(wanted) == 1 ? "" : "s",
+              (long long)count_values(v));
+}
+
+static value expect_values(instance *rt, value v, value wanted) {
+  if (count_values(v) != fixnum_value(wanted)) raise_value_count(rt, v, "", wanted);
+  return UNSPECIFIED;
+}
+
+static value values_to_list(instance *rt, value v, value least) {
+  if (count_values(v) < fixnum_value(least)) raise_value_count(rt, v, "at least ", least);
+  if (!is_object(v, OBJECT_VALUES)) return list1(rt, v);
+  return list_of(rt, ((struct values *)as_object(v))->items, 0, count_values(v));
+}
+
+static value reinstate(instance *rt, value frames) {
+  stack_reinstate(rt, frames);
+  return UNSPECIFIED;
+}
+
+#define ROOT_ACCESSORS(name, root)                                                                 \
+  static value get_##name(instance *rt) { return rt->roots[root]; }                                \
+  static value set_##name(instance *rt, value v) {                                                 \
+    rt->roots[root] = v;                                                                           \
+    return UNSPECIFIED;                                                                            \
+  }
+ROOT_ACCESSORS(winders, ROOT_WINDERS)
+ROOT_ACCESSORS(handlers, ROOT_HANDLERS)
+ROOT_ACCESSORS(input_port, ROOT_INPUT_PORT)
+ROOT_ACCESSORS(output_port, ROOT_OUTPUT_PORT)
+ROOT_ACCESSORS(error_port, ROOT_ERROR_PORT)
+
+#define ROOT_ROWS(text, name)                                                                      \
+  {"%" text, LEAF(get_##name), {0}, T_ANY, P_NO_ALLOCATION}, {                                     \
+    "%set-" text "!", LEAF(set_##name), {T_ANY}, T_OTHER, P_NO_ALLOCATION                          \
+  }
+
+static value built_in_named_p(instance *rt, value v, value name) {
+  (void)rt;
+  const struct procedure_info *info = is_closure(v) ? closure_procedure(v)->info : NULL;
+  return make_boolean(info && info->hidden && same(info->name, name));
+}
+
+/* The poll that follows does the collecting. */
+static value collect(instance *rt) {
+  heap_request_major_collection(rt);
+  return UNSPECIFIED;
+}
+
+const struct primitive control_primitives[] = {
+    /* (%apply procedure list) is a tail call, which the compiler makes: it has no leaf. */
+    {"%apply", NULL, {T_ANY, T_ANY}, T_ANY, P_CONTROL},
+    {"%spread", LEAF(spread), {T_ANY}, T_FIXNUM, P_NO_ALLOCATION | P_NAMELESS},
+    {"%gather", LEAF(gather), {T_FIXNUM, T_FIXNUM}, T_LIST, P_NAMELESS},
+    {"values", LEAF(values), {REST}, T_ANY, P_REMOVABLE},
+    {"%expect-values",
+     LEAF(expect_values),
+     {T_ANY, T_FIXNUM},
+     T_OTHER,
+     P_NO_ALLOCATION | P_NAMELESS},
+    {"%values->list", LEAF(values_to_list), {T_ANY, T_FIXNUM}, T_LIST, P_NAMELESS},
+    {"%capture", LEAF(stack_capture), {0}, T_ANY, P_CONTROL | P_NAMELESS},
+    {"%reinstate", LEAF(reinstate), {T_ANY}, T_OTHER, P_CONTROL | P_NO_ALLOCATION},
+    {"%built-in-named?", LEAF(built_in_named_p), {T_ANY, T_SYMBOL}, T_BOOLEAN, P_NO_ALLOCATION},
+    {"%collect", LEAF(collect), {0}, T_OTHER, 0},
+    ROOT_ROWS("winders", winders),
+    ROOT_ROWS("handlers", handlers),
+    ROOT_ROWS("input-port", input_port),
+    ROOT_ROWS("output-port", output_port),
+    ROOT_ROWS("error-port", error_port),
+    {0},
+};

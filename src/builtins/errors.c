@@ -1,0 +1,139 @@
+/* Error objects, the errors that compiled code reports, and the two ways in which a run can end
+ * early. */
+#include "builtins/primitive.h"
+#include "runtime/backtrace.h"
+#include "runtime/condition.h"
+#include "runtime/object.h"
+
+static value make_error(instance *rt, value message, value irritants) {
+  return make_condition(rt, CONDITION_ERROR, message, irritants);
+}
+
+static value error_object_p(instance *rt, value v) {
+  (void)rt;
+  return make_boolean(is_object(v, OBJECT_CONDITION));
+}
+
+static value has_kind(value v, enum condition_kind kind) {
+  return make_boolean(is_object(v, OBJECT_CONDITION) &&
+                      same(as_condition(v)->kind, make_fixnum(kind)));
+}
+
+static value file_error_p(instance *rt, value v) {
+  (void)rt;
+  return has_kind(v, CONDITION_FILE);
+}
+
+static value read_error_p(instance *rt, value v) {
+  (void)rt;
+  return has_kind(v, CONDITION_READ);
+}
+
+static value error_message(instance *rt, value condition) {
+  (void)rt;
+  return as_condition(condition)->message;
+}
+
+static value error_irritants(instance *rt, value condition) {
+  (void)rt;
+  return as_condition(condition)->irritants;
+}
+
+static value note_raise(instance *rt, value raised) {
+  attach_backtrace(rt, raised);
+  return UNSPECIFIED;
+}
+
+static value backtrace_of(instance *rt, value raised) {
+  if (is_object(raised, OBJECT_CONDITION) && is_true(as_condition(raised)->backtrace))
+    return as_condition(raised)->backtrace;
+  return backtrace_capture(rt, true);
+}
+
+static value end_uncaught(instance *rt, value raised, value backtrace) {
+  rt->outcome = OUTCOME_UNCAUGHT;
+  rt->roots[ROOT_BACKTRACE] = backtrace;
+  raise_condition(rt, raised);
+}
+
+static value end_with_status(instance *rt, value status) {
+  rt->outcome = OUTCOME_EXITED;
+  if (is_fixnum(status))
+    rt->exit_status = (int)(fixnum_value(status) & UINT8_MAX);
+  else
+    rt->exit_status = is_absent(status) || same(status, TRUE_VALUE) ? 0 : 1;
+  raise_condition(rt, FALSE_VALUE);
+}
+
+static value fail_expecting(instance *rt, value who, value expected, value got) {
+  raise_error(rt, CONDITION_ERROR, list1(rt, got), "%s: expected %s, got", symbol_name(who),
+              string_to_utf8(rt, expected, 0, string_length(expected), NULL));
+}
+
+static value not_a_procedure(instance *rt, value callee) {
+  raise_error(rt, CONDITION_ERROR, list1(rt, callee), "expected a procedure to call, got");
+}
+
+static value check_initialised(instance *rt, value v, value name) {
+  if (same(v, UNBOUND))
+    raise_error(rt, CONDITION_ERROR, list1(rt, name), "variable used before its definition:");
+  return UNSPECIFIED;
+}
+
+static bool accepts_count(const struct procedure *procedure, uint32_t count) {
+  for (uint32_t i = 0; i < procedure->arity_count; i++) {
+    struct arity arity = procedure->arities[i];
+    if (count == arity.required || (arity.has_rest && count > arity.required)) return true;
+  }
+  return false;
+}
+
+/* "2 arguments", "1 or 2 arguments", "at least 1 argument" */
+static const char *describe_counts(instance *rt, const struct procedure *procedure) {
+  uint32_t most = 0;
+  for (uint32_t i = 0; i < procedure->arity_count; i++)
+    if (procedure->arities[i].required > most) most = procedure->arities[i].required;
+  bool unbounded = accepts_count(procedure, most + 1);
+  while (unbounded && most && accepts_count(procedure, most - 1)) most--;
+  const char *text = "";
+  for (uint32_t count = 0; count < most; count++)
+    if (accepts_count(procedure, count))
+      text = arena_format(&rt->scratch, "%s%s%u", text, *text ? ", " : "", count);
+  if (!procedure->arity_count) return "no number of arguments";
+  return arena_format(&rt->scratch, "%s%s%s%u argument%s", text, *text ? " or " : "",
+                      unbounded ? "at least " : "", most, most == 1 && !*text ? "" : "s");
+}
+
+static value wrong_count(instance *rt, value closure, value count) {
+  const struct procedure *procedure = closure_procedure(closure);
+  const struct procedure_info *info = procedure->info;
+  const char *name = is_symbol(info->name) ? symbol_name(info->name) : "anonymous procedure";
+  const char *hint = NULL;
+  if (info->span.source && !info->span.source->built_in) {
+    struct position position = source_position(info->span.source, info->span.start);
+    hint = arena_format(&rt->scratch, "it is defined at %s:%u:%u", info->span.source->name,
+                        position.line, position.column);
+  }
+  raise_at(rt, CONDITION_ERROR, (struct span){0}, hint, "%s: expected %s, got %lld", name,
+           describe_counts(rt, procedure), (long long)fixnum_value(count));
+}
+
+enum { P_FAILS = P_NAMELESS | P_NO_ALLOCATION, P_READS = P_REMOVABLE | P_NO_ALLOCATION };
+
+const struct primitive errors_primitives[] = {
+    {"%make-error", LEAF(make_error), {T_ANY, T_ANY}, T_CONDITION, P_REMOVABLE},
+    {"error-object?", LEAF(error_object_p), {T_ANY}, T_BOOLEAN, P_PURE},
+    {"file-error?", LEAF(file_error_p), {T_ANY}, T_BOOLEAN, P_PURE},
+    {"read-error?", LEAF(read_error_p), {T_ANY}, T_BOOLEAN, P_PURE},
+    {"error-object-message", LEAF(error_message), {T_CONDITION}, T_ANY, P_READS},
+    {"error-object-irritants", LEAF(error_irritants), {T_CONDITION}, T_LIST, P_READS},
+    {"%note-raise", LEAF(note_raise), {T_ANY}, T_OTHER, P_NAMELESS},
+    {"%backtrace-of", LEAF(backtrace_of), {T_ANY}, T_OTHER, P_NAMELESS},
+    {"%end-uncaught", LEAF(end_uncaught), {T_ANY, T_ANY}, 0, P_FAILS},
+    {"emergency-exit", LEAF(end_with_status), {T_ANY | OPTIONAL}, 0, P_FAILS},
+    {"%fail", LEAF(fail_expecting), {T_SYMBOL, T_STRING, T_ANY}, 0, P_FAILS},
+    {"%not-a-procedure", LEAF(not_a_procedure), {T_ANY}, 0, P_FAILS},
+    {"%wrong-count", LEAF(wrong_count), {T_PROCEDURE, T_FIXNUM}, 0, P_FAILS},
+    {"%check-initialised", LEAF(check_initialised), {T_ANY, T_SYMBOL}, T_OTHER, P_FAILS},
+    {0},
+};

@@ -1,0 +1,173 @@
+/* Parses the command line. Options end at the program's file: what follows is the program's. */
+#include "cli/options.h"
+
+#include "compiler/compiler.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <stdnoreturn.h>
+
+#define LIST_NAME(constant, name) " " name
+#define NAME(constant, name) name,
+
+static const char help[] =
+    "Usage: ringtail [OPTION...] FILE [ARG...]   run a program; - reads it from standard input\n"
+    "       ringtail [OPTION...]                 start the REPL\n"
+    "\n"
+    "  -e EXPR               evaluate EXPR\n"
+    "  -p EXPR               evaluate EXPR and print its value\n"
+    "  -I DIR, -A DIR        put DIR at the start, or at the end, of the library path\n"
+    "  -D FEATURE            add a feature for cond-expand\n"
+    "  --engine=ENGINE       native or portable\n"
+    "  -O0                   do not optimise\n"
+    "  --history=MODE        tail calls in backtraces: on, off or full\n"
+    "  --stack-limit=SIZE    such as 64M or 2G; 1G by default\n"
+    "  --heap-limit=SIZE     a third of the machine's memory by default\n"
+    "  --stats               print time, allocation, collections and peak stack at the end\n"
+    "  --help, --version\n"
+    "\n"
+    "For work on Ringtail itself:\n"
+    "  --disable=NAME        switch off one of:\n"
+    "                       " OPTIMISATIONS(
+        LIST_NAME) "\n"
+                   "  --dump=STAGE          print the compiler's output after one of:" STAGES(
+                       LIST_NAME) "\n"
+                                  "  --verify              check the compiler's output between "
+                                  "passes\n"
+                                  "  --gc-stress           collect at every allocation\n"
+                                  "  --perf-map            name native code for perf\n";
+
+enum {
+  OPTION_ENGINE = 256,
+  OPTION_HISTORY,
+  OPTION_STACK_LIMIT,
+  OPTION_HEAP_LIMIT,
+  OPTION_STATS,
+  OPTION_HELP,
+  OPTION_VERSION,
+  OPTION_DISABLE,
+  OPTION_DUMP,
+  OPTION_VERIFY,
+  OPTION_STRESS,
+  OPTION_PERF_MAP,
+};
+
+static const struct option long_options[] = {
+    {"engine", required_argument, NULL, OPTION_ENGINE},
+    {"history", required_argument, NULL, OPTION_HISTORY},
+    {"stack-limit", required_argument, NULL, OPTION_STACK_LIMIT},
+    {"heap-limit", required_argument, NULL, OPTION_HEAP_LIMIT},
+    {"stats", no_argument, NULL, OPTION_STATS},
+    {"help", no_argument, NULL, OPTION_HELP},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {"disable", required_argument, NULL, OPTION_DISABLE},
+    {"dump", required_argument, NULL, OPTION_DUMP},
+    {"verify", no_argument, NULL, OPTION_VERIFY},
+    {"gc-stress", no_argument, NULL, OPTION_STRESS},
+    {"perf-map", no_argument, NULL, OPTION_PERF_MAP},
+    {0},
+};
+
+static noreturn void refuse(const char *option, const char *expected) {
+  if (option)
+    (void)fprintf(stderr, "ringtail: %s: expected %s, got '%s'\n", option, expected, optarg);
+  (void)fputs("Try 'ringtail --help'.\n", stderr);
+  exit(STATUS_USAGE);
+}
+
+static unsigned parse_choice(const char *option, const char *const *names) {
+  char expected[256] = "one of";
+  for (unsigned i = 0; names[i]; i++) {
+    if (!strcmp(optarg, names[i])) return i;
+    size_t used = strlen(expected);
+    (void)snprintf(expected + used, sizeof expected - used, "%s %s", i ? "," : "", names[i]);
+  }
+  refuse(option, expected);
+}
+
+static size_t parse_size(const char *option) {
+  static const char suffixes[] = "KMG";
+  const unsigned long long least = 1 << 16, most = 1ULL << 44;
+  char *end;
+  errno = 0;
+  unsigned long long size = strtoull(optarg, &end, 10);
+  const char *suffix = *end ? strchr(suffixes, toupper((unsigned char)*end)) : NULL;
+  unsigned shift = suffix ? 10 * (unsigned)(suffix - suffixes + 1) : 0;
+  if (!isdigit((unsigned char)*optarg) || errno || end[suffix != NULL] || size > most >> shift ||
+      size << shift < least)
+    refuse(option, "a size from 64K to 16384G");
+  return size << shift;
+}
+
+static void parse_long_option(struct command *command, int option) {
+  static const char *const engines[] = {"native", "portable", NULL};
+  static const char *const modes[] = {"on", "off", "full", NULL};
+  static const char *const optimisations[] = {OPTIMISATIONS(NAME) NULL};
+  static const char *const stages[] = {STAGES(NAME) NULL};
+  struct options *options = &command->options;
+  switch (option) {
+  case OPTION_ENGINE:
+    options->engine = parse_choice("--engine", engines);
+    if (options->engine < default_options().engine) refuse("--engine", "portable on this machine");
+    break;
+  case OPTION_HISTORY: options->history = parse_choice("--history", modes); break;
+  case OPTION_STACK_LIMIT: options->stack_limit = parse_size("--stack-limit"); break;
+  case OPTION_HEAP_LIMIT: options->heap_limit = parse_size("--heap-limit"); break;
+  case OPTION_STATS: command->shows_statistics = true; break;
+  case OPTION_HELP: exit(fputs(help, stdout) < 0 || fflush(stdout));
+  case OPTION_VERSION: exit(puts("Ringtail " RINGTAIL_VERSION) < 0 || fflush(stdout));
+  case OPTION_DISABLE: options->disabled |= 1U << parse_choice("--disable", optimisations); break;
+  case OPTION_DUMP: options->dumped |= 1U << parse_choice("--dump", stages); break;
+  case OPTION_VERIFY: options->verify = true; break;
+  case OPTION_STRESS: options->stress = true; break;
+  case OPTION_PERF_MAP: options->perf_map = true; break;
+  default: refuse(NULL, NULL);
+  }
+}
+
+static void *room_for(int count, size_t size) {
+  void *memory = calloc((size_t)count + 1, size);
+  if (memory) return memory;
+  perror("ringtail");
+  exit(STATUS_UNCAUGHT);
+}
+
+void parse_command(struct command *command, int count, char **arguments) {
+  *command = (struct command){.options = default_options()};
+  struct options *options = &command->options;
+  const char **path = room_for(count, sizeof *path), **features = room_for(count, sizeof *features);
+  options->library_path = path;
+  options->features = features;
+  command->expressions = room_for(count, sizeof *command->expressions);
+  for (int option;
+       (option = getopt_long(count, arguments, "+e:p:I:A:D:O:", long_options, NULL)) != -1;) {
+    if (option == 'e' || option == 'p') {
+      command->expressions[command->expression_count++] =
+          (struct expression){optarg, option == 'p'};
+    } else if (option == 'I') {
+      memmove(path + 1, path, options->library_path_count++ * sizeof *path);
+      path[0] = optarg;
+    } else if (option == 'A') {
+      path[options->library_path_count++] = optarg;
+    } else if (option == 'D') {
+      features[options->feature_count++] = optarg;
+    } else if (option == 'O') {
+      if (strcmp(optarg, "0") != 0) refuse("-O", "0");
+      options->disabled = ~0U;
+    } else {
+      parse_long_option(command, option);
+    }
+  }
+  command->file = optind < count ? arguments[optind] : NULL;
+  options->command_line = (const char *const *)arguments + (command->file ? optind : 0);
+  options->command_line_count = command->file ? (size_t)(count - optind) : 1;
+}
+
+void free_command(struct command *command) {
+  free((void *)command->options.library_path);
+  free((void *)command->options.features);
+  free(command->expressions);
+}

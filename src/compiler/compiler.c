@@ -1,0 +1,62 @@
+/* The compiler's pipeline, and its way in from the top level. */
+#include "compiler/term.h"
+
+void compiler_create(instance *rt) {
+  struct compiler *compiler = rt->compiler = NEW(&rt->permanent, struct compiler);
+  compiler->arena.rt = rt;
+  compiler->wrappers.arena = compiler->rules.arena = &rt->permanent;
+  compiler->unit = unit_create(rt, true);
+}
+
+void compiler_destroy(instance *rt) {
+  if (rt->compiler) arena_free(&rt->compiler->arena);
+}
+
+value compile_lambda(instance *rt, struct node *lambda, struct unit *unit) {
+  return rt->slots[function_closure_slot(toplevel_function(routine_of(lambda, unit)))];
+}
+
+value compile_form(instance *rt, struct node *form, struct unit *unit) {
+  struct node *lambda = NEW(&unit->arena, struct node);
+  *lambda = (struct node){.kind = NODE_LAMBDA, .span = form->span};
+  lambda->lambda = (struct lambda){
+      .name = FALSE_VALUE, .clauses = NEW(&unit->arena, struct clause), .clause_count = 1};
+  lambda->lambda.clauses[0].body = form;
+  routine_of(lambda, unit)->info.toplevel = true;
+  return compile_lambda(rt, lambda, unit);
+}
+
+static bool dumps(const instance *rt, enum stage stage, const struct function *function) {
+  return rt->options.dumped >> stage & 1 && !function->routine->info.hidden;
+}
+
+static void inspect(instance *rt, const struct graph *graph, const struct version *version,
+                    enum stage stage) {
+  if (dumps(rt, stage, version->function)) print_graph(graph, version, stage);
+  if (rt->options.verify) verify_graph(rt, graph, stage);
+}
+
+struct graph *compile_version(instance *rt, struct version *version, const struct target *target) {
+  struct function *function = version->function;
+  arena_reset(&rt->compiler->arena);
+  if (!function->is_ready && !function->local) {
+    simplify_function(rt, function);
+    convert_closures(rt, function);
+    function->is_ready = true;
+    if (dumps(rt, STAGE_TERMS, function)) print_function(rt, function);
+    arena_reset(&rt->compiler->arena);
+  }
+  struct graph *flow = build_flow(rt, version);
+  find_liveness(flow);
+  inspect(rt, flow, version, STAGE_FLOW);
+
+  struct graph *graph = specialise(rt, version, flow);
+  place_polls(graph);
+  lay_out(graph);
+  find_liveness(graph);
+  inspect(rt, graph, version, STAGE_LOW);
+
+  allocate_registers(graph, target, function->procedure.unit);
+  inspect(rt, graph, version, STAGE_REGISTERS);
+  return graph;
+}

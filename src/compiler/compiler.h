@@ -1,0 +1,108 @@
+/* The compiler as the engines and the top level see it.
+ *
+ * Nothing is compiled until it is called. A top-level lambda is simplified, with all that is inside
+ * it, when the first of its versions is needed. Each version of each function then goes separately
+ * through the passes that compile_version lists. */
+#ifndef RINGTAIL_COMPILER_COMPILER_H
+#define RINGTAIL_COMPILER_COMPILER_H
+
+#include "runtime/map.h"
+#include "runtime/procedure.h"
+#include "syntax/tree.h"
+
+/* X(constant, name). --disable=NAME switches one off, and -O0 all. */
+#define OPTIMISATIONS(X)                                                                           \
+  X(INLINE, "inline")                                                                              \
+  X(UNROLL, "unroll")                                                                              \
+  X(FOLD, "fold")                                                                                  \
+  X(LIFT, "lift")                                                                                  \
+  X(PRIMITIVES, "primitives")                                                                      \
+  X(TYPES, "types")                                                                                \
+  X(BLOCK_VERSIONS, "block-versions")                                                              \
+  X(FUNCTION_VERSIONS, "function-versions")
+
+/* X(constant, name). --dump=NAME prints the IR after that stage. */
+#define STAGES(X) X(TERMS, "terms") X(FLOW, "flow") X(LOW, "low") X(REGISTERS, "registers")
+
+enum optimisation {
+#define X(constant, name) OPTIMISE_##constant,
+  OPTIMISATIONS(X)
+#undef X
+};
+
+enum stage {
+#define X(constant, name) STAGE_##constant,
+  STAGES(X)
+#undef X
+};
+
+static inline bool optimises(const instance *rt, enum optimisation optimisation) {
+  return !(rt->options.disabled >> optimisation & 1);
+}
+
+/* The calling convention, in the register numbers that every engine uses. Argument i goes in
+ * general register i, or float register i if the version takes it unboxed, or past those in
+ * rt->arguments[i]. A call destroys every register. */
+enum {
+  ARGUMENT_REGISTERS = 8,
+  RESULT_REGISTER = 0,
+  CLOSURE_REGISTER = 8,
+  TRAIL_REGISTER = 9,
+  COUNT_REGISTER = 10,                   /* as a fixnum */
+  FIRST_LEAF_REGISTER = 1,               /* and those after it, for the arguments of a C leaf */
+  SCRATCH_REGISTER = REGISTER_LIMIT - 1, /* only ever between two moves */
+  FIRST_FLOAT_REGISTER = REGISTER_LIMIT,
+};
+
+/* An engine's registers. */
+struct target {
+  unsigned general_count, float_count;
+  uint64_t preserved_by_leaves; /* a bit for each register that a call of C leaves alone */
+};
+
+enum argument_class { ARGUMENT_ANY, ARGUMENT_FIXNUM, ARGUMENT_FLOAT };
+
+enum trail_state {
+  TRAIL_ANY,
+  TRAIL_EMPTY,    /* known to be zero, and not passed */
+  TRAIL_IN_CYCLE, /* its last code is a hop of the cycle that this function is part of */
+};
+
+/* What a caller promises. */
+struct signature {
+  uint32_t clause;
+  uint8_t trail_state;
+  bool is_entry; /* called through a closure, with a count and any arguments */
+  uint8_t arguments[ARGUMENT_REGISTERS];
+};
+
+struct version {
+  struct function *function;
+  struct version *next;
+  struct signature signature;
+  const void *code; /* the engine's; NULL until it is compiled */
+};
+
+struct compiler {
+  struct arena arena; /* of the version that is being compiled */
+  struct unit *unit;  /* owns the procedures that stand for primitives */
+  struct map wrappers, rules;
+  bool floats_seen; /* the program looks as if it computes with inexact reals */
+};
+
+void compiler_create(instance *rt);
+void compiler_destroy(instance *rt);
+
+/* A procedure of no arguments that runs a top-level form. These two study the source at once, so
+ * call them for all of a program's forms before any runs. */
+value compile_form(instance *rt, struct node *form, struct unit *unit);
+/* The one closure of a lambda that is not inside any other expression. */
+value compile_lambda(instance *rt, struct node *lambda, struct unit *unit);
+
+struct version *entry_version(struct procedure *procedure);
+struct procedure *version_procedure(const struct version *version);
+
+/* Gives low IR with registers allocated and blocks in order, valid until the next call. */
+struct graph *compile_version(instance *rt, struct version *version, const struct target *target);
+
+#endif

@@ -1,0 +1,234 @@
+/* Control-flow graphs: the form of a function version from flow building to code generation.
+ *
+ * One structure serves three stages. A flow graph has whole primitives and calls of functions. Low
+ * IR has only machine-like operations, on temporaries that may be assigned many times. Once
+ * registers are allocated, operands are registers and immediates, and only a move or the operands
+ * of a failure may name a slot. Low IR holds no address in the heap. */
+#ifndef RINGTAIL_COMPILER_GRAPH_H
+#define RINGTAIL_COMPILER_GRAPH_H
+
+#include "compiler/compiler.h"
+#include "runtime/site.h"
+
+enum {
+  IS_PURE = 1 << 0,    /* may be dropped if its result is not used */
+  HAS_SITE = 1 << 1,   /* may call the run time */
+  ENDS_BLOCK = 1 << 2, /* its successors are those of the block */
+  FLOW_ONLY = 1 << 3,
+};
+
+/* X(constant, name, properties). Comments give the operands; a and b are the first two. */
+#define OPERATIONS(X)                                                                              \
+  X(PARAMETER, "parameter", IS_PURE) /* what register `offset` held on entry */                    \
+  X(MOVE, "move", IS_PURE)                                                                         \
+  /* `size` bytes at a + b + offset. With no a, from the instance; b may be missing. */            \
+  X(LOAD, "load", IS_PURE)                                                                         \
+  X(STORE, "store", 0)             /* the same, and the value */                                   \
+  X(STORE_VALUE, "store-value", 0) /* the same, with the write barrier; a is the object */         \
+  X(ALLOCATE, "allocate", 0)       /* `offset` bytes, with the tag a */                            \
+  X(ADD, "add", IS_PURE)                                                                           \
+  X(SUBTRACT, "subtract", IS_PURE)                                                                 \
+  X(MULTIPLY, "multiply", IS_PURE)                                                                 \
+  X(MULTIPLY_HIGH, "multiply-high", IS_PURE)                                                       \
+  X(DIVIDE, "divide", IS_PURE) /* b is positive */                                                 \
+  X(REMAINDER, "remainder", IS_PURE)                                                               \
+  X(AND, "and", IS_PURE)                                                                           \
+  X(OR, "or", IS_PURE)                                                                             \
+  X(XOR, "xor", IS_PURE)                                                                           \
+  X(SHIFT_LEFT, "shift-left", IS_PURE)   /* b is an immediate */                                   \
+  X(SHIFT_RIGHT, "shift-right", IS_PURE) /* likewise; keeps the sign */                            \
+  X(FLOAT_ADD, "float-add", IS_PURE)                                                               \
+  X(FLOAT_SUBTRACT, "float-subtract", IS_PURE)                                                     \
+  X(FLOAT_MULTIPLY, "float-multiply", IS_PURE)                                                     \
+  X(FLOAT_DIVIDE, "float-divide", IS_PURE)                                                         \
+  X(FLOAT_SQRT, "float-sqrt", IS_PURE)                                                             \
+  X(FLOAT_ABS, "float-abs", IS_PURE)                                                               \
+  X(FLOAT_NEGATE, "float-negate", IS_PURE)                                                         \
+  X(INTEGER_TO_FLOAT, "integer-to-float", IS_PURE)                                                 \
+  X(FLOAT_TO_INTEGER, "float-to-integer", IS_PURE) /* INT64_MIN if it is out of range */           \
+  X(BOX_FLOAT, "box-float", IS_PURE | HAS_SITE)    /* never collects */                            \
+  X(UNBOX_FLOAT, "unbox-float", IS_PURE)                                                           \
+  /* Unless the condition holds of a and b, fails as `primitive` does on the other operands. */    \
+  X(CHECK, "check", HAS_SITE)                                                                      \
+  X(POLL, "poll", HAS_SITE)                                                                        \
+  X(CHECK_STACK, "check-stack", HAS_SITE)                                                          \
+  X(CALL_LEAF, "call-leaf", HAS_SITE)                                                              \
+  X(CALL, "call", HAS_SITE) /* see enum call_operand */                                            \
+  X(ENTER_FRAME, "enter-frame", 0)                                                                 \
+  X(LEAVE_FRAME, "leave-frame", 0)                                                                 \
+  X(PRIMITIVE, "primitive", HAS_SITE | FLOW_ONLY)                                                  \
+  X(TEST, "test", HAS_SITE | FLOW_ONLY | ENDS_BLOCK) /* on the result of a primitive */            \
+  X(JUMP, "jump", ENDS_BLOCK)                                                                      \
+  X(BRANCH, "branch", ENDS_BLOCK) /* to the first successor if the condition holds */              \
+  /* These go to the second successor if they fail, with no result and their operands intact. */   \
+  X(TRY_ADD, "try-add", ENDS_BLOCK)                                                                \
+  X(TRY_SUBTRACT, "try-subtract", ENDS_BLOCK)                                                      \
+  X(TRY_MULTIPLY, "try-multiply", ENDS_BLOCK)                                                      \
+  X(TRY_UNBOX, "try-unbox", ENDS_BLOCK)                                                            \
+  X(RETURN, "return", ENDS_BLOCK)                                                                  \
+  X(TAIL_CALL, "tail-call", ENDS_BLOCK)                                                            \
+  X(FAIL, "fail", HAS_SITE | ENDS_BLOCK) /* a check with no a and b, that always fails */
+
+enum operation {
+#define X(constant, name, properties) OP_##constant,
+  OPERATIONS(X)
+#undef X
+};
+
+/* X(constant, name). Each integer condition is next to its opposite. */
+#define COMPARISONS(X)                                                                             \
+  X(EQUAL, "=")                                                                                    \
+  X(NOT_EQUAL, "!=")                                                                               \
+  X(LESS, "<")                                                                                     \
+  X(NOT_LESS, ">=")                                                                                \
+  X(GREATER, ">")                                                                                  \
+  X(NOT_GREATER, "<=")                                                                             \
+  X(BELOW, "unsigned<")                                                                            \
+  X(NOT_BELOW, "unsigned>=")                                                                       \
+  X(TAGGED, "tagged") /* (a & offset) == b, where the mask and b are within a byte */              \
+  X(NOT_TAGGED, "not-tagged")                                                                      \
+  X(FLOAT_EQUAL, "float=")                                                                         \
+  X(FLOAT_LESS, "float<")                                                                          \
+  X(FLOAT_AT_MOST, "float<=")
+
+enum comparison {
+#define X(constant, name) IF_##constant,
+  COMPARISONS(X)
+#undef X
+};
+
+static inline enum comparison opposite(enum comparison comparison) { return comparison ^ 1; }
+
+/* A call is of `version`, or if that is NULL, of the closure. Any of the first three may be
+ * missing. Register allocation turns them all into moves. */
+enum call_operand { CALL_CLOSURE, CALL_TRAIL, CALL_COUNT, CALL_ARGUMENTS };
+
+enum { FAILURE_OPERANDS = 2 }; /* where those of a check start */
+
+enum temporary_class { CLASS_VALUE, CLASS_RAW, CLASS_FLOAT };
+
+enum operand_kind {
+  OPERAND_NONE,
+  OPERAND_TEMPORARY,
+  OPERAND_IMMEDIATE,
+  OPERAND_REGISTER,
+  OPERAND_SLOT
+};
+
+struct operand {
+  uint8_t kind;
+  bool dies;     /* this is the last use of its value */
+  bool is_float; /* it holds the bits of a double */
+  uint32_t index;
+  int64_t bits; /* of an immediate */
+};
+
+#define NO_OPERAND ((struct operand){0})
+
+static inline struct operand immediate(int64_t bits) {
+  return (struct operand){.kind = OPERAND_IMMEDIATE, .bits = bits};
+}
+static inline struct operand immediate_value(value v) { return immediate((int64_t)v.bits); }
+static inline bool is_immediate(struct operand a) { return a.kind == OPERAND_IMMEDIATE; }
+static inline bool is_temporary(struct operand a) { return a.kind == OPERAND_TEMPORARY; }
+static inline bool same_operand(struct operand a, struct operand b) {
+  return a.kind == b.kind && a.index == b.index && a.bits == b.bits;
+}
+
+struct instruction {
+  uint8_t operation, comparison, size;
+  bool spread;     /* the last operand of a primitive is the list for its REST */
+  bool needs_poll; /* a tail call that may close a loop */
+  int32_t offset;  /* of a call in a flow graph, the clause */
+  uint32_t count;
+  type_set types; /* of the result of a load in a flow graph; zero if it is not known */
+  struct operand result;
+  struct operand *operands;
+  const struct place *place;
+  union {
+    const struct primitive *primitive;
+    struct function *function; /* of a call in a flow graph */
+    struct version *version;
+    const struct global *global; /* whose constant value a load in a flow graph gives */
+  };
+  struct site *site;
+};
+
+struct block {
+  ARRAY(struct instruction) instructions;
+  struct block *successors[2];
+  uint32_t index; /* in its graph */
+  uint32_t predecessor_count;
+  uint32_t loop_depth;
+  bool cold;
+  bool is_loop_head;
+  bool marked;
+  uint32_t live_count;
+  uint32_t *live; /* the temporaries that are live on entry */
+  /* Of a loop's head in a flow graph: its last block, and the temporaries that its jumps set. */
+  struct block *loop_end;
+  uint32_t first_parameter, parameter_count;
+};
+
+struct graph {
+  struct arena *arena;
+  ARRAY(struct block *) blocks; /* the entry first */
+  ARRAY(uint8_t) classes;       /* of each temporary */
+  struct operand trail;         /* a temporary that every site uses, or an immediate zero */
+  uint32_t frame_size;
+};
+
+/* The site of a check. When it fails, the run time finds the operands and calls the primitive. */
+struct failure {
+  struct site site;
+  const struct primitive *primitive;
+  uint32_t count;
+  struct operand operands[];
+};
+
+unsigned operation_properties(enum operation operation);
+
+struct graph *graph_create(struct arena *arena);
+/* The block is not yet among the graph's. */
+struct block *block_create(struct graph *graph);
+void graph_add_block(struct graph *graph, struct block *block);
+struct operand new_temporary(struct graph *graph, enum temporary_class class);
+
+/* Appends an instruction, which stays where it is until the next. Copies `operands`, or leaves them
+ * missing if that is NULL. */
+struct instruction *append(struct graph *graph, struct block *block, enum operation operation,
+                           struct operand result, size_t count, const struct operand *operands);
+void append_jump(struct graph *graph, struct block *from, struct block *to);
+#define OPERANDS(...)                                                                              \
+  sizeof((struct operand[]){__VA_ARGS__}) / sizeof(struct operand), (struct operand[]) {           \
+    __VA_ARGS__                                                                                    \
+  }
+
+static inline struct instruction *terminator(const struct block *block) {
+  return &LAST(block->instructions);
+}
+
+static inline int32_t slot_offset(uint32_t slot) {
+  return (int32_t)(offsetof(instance, slots) + (size_t)slot * WORD_SIZE);
+}
+static inline int32_t argument_offset(size_t index) {
+  return (int32_t)(offsetof(instance, arguments) + index * WORD_SIZE);
+}
+
+/* The passes over graphs, in the order in which they run. */
+struct graph *build_flow(instance *rt, const struct version *version);
+/* Fills in `live` and `dies`, and drops pure instructions whose results are not used. */
+void find_liveness(struct graph *graph);
+struct graph *specialise(instance *rt, const struct version *version, const struct graph *flow);
+void place_polls(struct graph *graph);
+void lay_out(struct graph *graph);
+void allocate_registers(struct graph *graph, const struct target *target, struct unit *unit);
+
+/* Sorts the reachable blocks in reverse postorder, each followed by its likelier successor. */
+void order_blocks(struct graph *graph);
+
+void print_graph(const struct graph *graph, const struct version *version, enum stage stage);
+/* Raises a condition if the graph breaks a rule of its stage. */
+void verify_graph(instance *rt, const struct graph *graph, enum stage stage);
+
+#endif

@@ -1,0 +1,310 @@
+/* Decides what becomes of each call: a jump, a copy of the callee's body, a primitive, or a call.
+ *
+ * Inlining keeps history. A copied body's places lead out to the place of the call, which says
+ * whether it was a tail call in the source. */
+#include "compiler/simplify.h"
+
+/* Sizes are those of routine.c: roughly, operations. */
+enum {
+  TINY_SIZE = 6, /* no bigger than the call */
+  SMALL_SIZE = 28,
+  UNROLLED_SIZE = 36,
+  HIGHER_ORDER_SIZE = 120,
+  SINGLE_USE_SIZE = 600,
+  DEPTH_LIMIT = 12,
+};
+
+struct call {
+  struct node *node;
+  struct meaning *arguments; /* settled */
+  uint32_t count;
+};
+
+static struct scope *make_scope(struct simplifier *s, const struct routine *routine,
+                                struct scope *parent) {
+  struct scope *scope =
+      arena_allocate(s->scratch, sizeof *scope + routine->variable_count * sizeof(struct meaning));
+  scope->routine = routine;
+  scope->parent = parent;
+  return scope;
+}
+
+static struct term **terms_of(struct simplifier *s, const struct meaning *meanings, size_t count) {
+  struct term **terms = NEW_ARRAY(s->scratch, struct term *, count);
+  for (size_t i = 0; i < count; i++) terms[i] = term_of(s, meanings[i]);
+  return terms;
+}
+
+/* One meaning for each parameter: the surplus becomes a list. */
+static struct meaning *match_arguments(struct simplifier *s, struct context context,
+                                       const struct clause *clause, const struct call *call) {
+  if (!clause->has_rest) return call->arguments;
+  struct meaning *matched = NEW_ARRAY(s->scratch, struct meaning, clause->required + 1);
+  memcpy(matched, call->arguments, clause->required * sizeof *matched);
+  size_t surplus = call->count - clause->required;
+  struct term *list =
+      named_primitive_call(s, make_place(s, context, call->node->span), "list",
+                           terms_of(s, call->arguments + clause->required, surplus), surplus);
+  matched[clause->required] = settle(s, (struct meaning){.term = list}, FALSE_VALUE);
+  return matched;
+}
+
+/* A jump or a loop, with the values of the parameters that vary. */
+static struct term *pass_to_label(struct simplifier *s, enum term_kind kind, struct label *label,
+                                  const struct clause *clause, const struct meaning *arguments) {
+  struct term *term = make_term(s, kind, label->parameters.count + (kind == TERM_LOOP));
+  term->label = label;
+  for (uint32_t i = 0, n = 0; i < clause->required + clause->has_rest; i++)
+    if (usage_of(clause->parameters[i])->varies) term->parts[n++] = term_of(s, arguments[i]);
+  return term;
+}
+
+/* Binds a clause's parameters and simplifies its body, as a loop if `label` is not NULL. */
+static struct meaning enter_clause(struct simplifier *s, struct context context,
+                                   const struct clause *clause, const struct meaning *arguments,
+                                   struct label *label) {
+  uint32_t count = clause->required + clause->has_rest;
+  for (uint32_t i = 0; i < count; i++)
+    if (!usage_of(clause->parameters[i])->varies)
+      bind_meaning(s, context.scope, clause->parameters[i], arguments[i]);
+  if (!label) return meaning_of(s, context, clause->body);
+
+  const struct pending *mark = s->pending;
+  label->parameters.locals = NEW_ARRAY(s->arena, struct local *, count);
+  for (uint32_t i = 0; i < count; i++) {
+    if (!usage_of(clause->parameters[i])->varies) continue;
+    struct local *local = new_local(s, clause->parameters[i]->name);
+    label->parameters.locals[label->parameters.count++] = local;
+    bind_meaning(s, context.scope, clause->parameters[i],
+                 (struct meaning){.term = local_term(s, local)});
+  }
+  struct term *loop = pass_to_label(s, TERM_LOOP, label, clause, arguments);
+  context.runs_once = false;
+  loop->parts[loop->count - 1] = close_pending(s, mark, simplify(s, context, clause->body));
+  return (struct meaning){.term = loop};
+}
+
+static struct meaning activate(struct simplifier *s, struct activation activation,
+                               struct scope *closed_over, const struct meaning *arguments,
+                               bool runs_once) {
+  struct routine *routine = activation.routine;
+  activation.closed_over = closed_over;
+  if (routine->clauses[activation.clause].calls_itself)
+    activation.label = NEW(s->arena, struct label);
+  /* A program's own forms keep their frames, so that a failure in a library has a place. */
+  bool tail = !routine->info.toplevel || !routine->unit->permanent;
+  struct context context = {make_scope(s, routine, closed_over),
+                            arena_copy(s->scratch, &activation, sizeof activation), tail,
+                            runs_once};
+  return enter_clause(s, context, &routine->node->lambda.clauses[activation.clause], arguments,
+                      activation.label);
+}
+
+void simplify_clauses(struct simplifier *s, struct function *function,
+                      const struct deferred *deferred) {
+  const struct lambda *lambda = &function->routine->node->lambda;
+  struct function_clause *clauses =
+      NEW_ARRAY(s->arena, struct function_clause, lambda->clause_count);
+  for (uint32_t c = 0; c < lambda->clause_count; c++) {
+    struct parameters parameters = clauses[c].parameters = make_parameters(s, &lambda->clauses[c]);
+    struct meaning *arguments = NEW_ARRAY(s->scratch, struct meaning, parameters.count);
+    for (uint32_t i = 0; i < parameters.count; i++)
+      arguments[i].term = local_term(s, parameters.locals[i]);
+    const struct pending *mark = s->pending;
+    struct activation activation = {
+        .routine = function->routine, .clause = (int)c, .caller = deferred->maker};
+    struct meaning body =
+        activate(s, activation, deferred->scope, arguments, function->routine->info.toplevel);
+    clauses[c].body = close_pending(s, mark, term_of(s, body));
+  }
+  function->clauses = clauses;
+}
+
+static struct call simplify_arguments(struct simplifier *s, struct context context,
+                                      struct node *node) {
+  context.tail = false;
+  struct call call = {node, NEW_ARRAY(s->scratch, struct meaning, node->call.count),
+                      node->call.count};
+  for (uint32_t i = 0; i < call.count; i++)
+    call.arguments[i] = settle(s, meaning_of(s, context, node->call.arguments[i]), FALSE_VALUE);
+  return call;
+}
+
+struct meaning simplify_loop(struct simplifier *s, struct context context, struct node *letrec) {
+  const struct variable *variable = letrec->let.variables[0];
+  struct deferred *loop = NEW(s->scratch, struct deferred);
+  loop->routine = usage_of(variable)->routine;
+  if (loop->routine->clauses[0].calls_itself) loop->label = NEW(s->arena, struct label);
+  struct call entry = simplify_arguments(s, context, letrec->let.body);
+  bind_meaning(s, context.scope, variable, (struct meaning){.deferred = loop});
+  const struct clause *clause = &loop->routine->node->lambda.clauses[0];
+  const struct meaning *arguments = match_arguments(s, context, clause, &entry);
+  context.scope = make_scope(s, loop->routine, context.scope);
+  return enter_clause(s, context, clause, arguments, loop->label);
+}
+
+static bool is_core_procedure(const struct routine *routine, const char *name) {
+  const struct source *source = routine->node->span.source;
+  return !routine->parent && source && source->built_in && is_symbol(routine->info.name) &&
+         !strcmp(symbol_name(routine->info.name), name);
+}
+
+/* `error` and `raise` report their caller even from tail position. As they never return, that
+ * costs no space. */
+static bool never_returns(const struct routine *routine) {
+  return routine && (is_core_procedure(routine, "error") || is_core_procedure(routine, "raise"));
+}
+
+static const struct place *call_place(struct simplifier *s, struct context context,
+                                      const struct node *node) {
+  struct place *place = (struct place *)make_place(s, context, node->span);
+  struct routine *callee = known_routine(node->call.callee);
+  place->is_tail_call = context.tail && !never_returns(callee);
+  place->in_cycle =
+      place->is_tail_call && callee && in_same_cycle(s->rt, context.activation->routine, callee);
+  return place;
+}
+
+static bool passes_called_lambda(const struct clause *clause, const struct call *call) {
+  for (uint32_t i = 0; i < clause->required; i++) {
+    const struct usage *usage = usage_of(clause->parameters[i]);
+    if (!call->arguments[i].term && usage->calls && !usage->varies) return true;
+  }
+  return false;
+}
+
+static uint32_t size_limit(const struct simplifier *s, struct context context,
+                           const struct deferred *callee, int index, const struct call *call) {
+  const struct routine *routine = callee->routine;
+  if (!optimises(s->rt, OPTIMISE_INLINE) || routine->uses_control || never_returns(routine) ||
+      context.activation->depth >= DEPTH_LIMIT)
+    return 0;
+  for (const struct activation *a = context.activation; a; a = a->caller) {
+    if (a->routine != routine || a->clause != index || a->closed_over != callee->scope) continue;
+    bool unrolls = a == context.activation && !a->outer && !context.tail && s->fuel > 0;
+    return unrolls && optimises(s->rt, OPTIMISE_UNROLL) ? UNROLLED_SIZE : 0;
+  }
+  if (routine->recursive) return 0;
+  if (s->fuel <= 0) return TINY_SIZE;
+  if (callee->single_use) return SINGLE_USE_SIZE;
+  if (context.runs_once) return TINY_SIZE;
+  return passes_called_lambda(&routine->node->lambda.clauses[index], call) ? HIGHER_ORDER_SIZE
+                                                                           : SMALL_SIZE;
+}
+
+static struct activation inlined_activation(struct context context, struct routine *routine,
+                                            int clause, const struct place *place) {
+  return (struct activation){.routine = routine,
+                             .clause = clause,
+                             .outer = place,
+                             .caller = context.activation,
+                             .depth = context.activation->depth + 1};
+}
+
+/* Gives false if the call must stay a call. */
+static bool call_lambda(struct simplifier *s, struct context context, struct deferred *callee,
+                        const struct call *call, struct meaning *result) {
+  struct routine *routine = callee->routine;
+  const struct activation *current = context.activation;
+  int index = select_clause(&routine->node->lambda, call->count);
+  if (index < 0) return false;
+  const struct clause *clause = &routine->node->lambda.clauses[index];
+
+  bool is_self_call = context.tail && current->routine == routine && current->clause == index &&
+                      known_routine(call->node->call.callee) == routine;
+  struct label *label = is_self_call ? current->label : callee->label;
+  if (label) {
+    result->term =
+        pass_to_label(s, TERM_JUMP, label, clause, match_arguments(s, context, clause, call));
+    return true;
+  }
+
+  uint32_t size = routine->clauses[index].size;
+  if (size >= size_limit(s, context, callee, index, call)) return false;
+  if (size >= TINY_SIZE) s->fuel -= size;
+  callee->single_use = false;
+  struct activation activation =
+      inlined_activation(context, routine, index, call_place(s, context, call->node));
+  *result = activate(s, activation, callee->scope, match_arguments(s, context, clause, call),
+                     context.runs_once);
+  return true;
+}
+
+static struct term *residual_call(struct simplifier *s, const struct place *place,
+                                  struct meaning callee, const struct call *call) {
+  struct term *term = make_term(s, TERM_CALL, 1 + call->count);
+  term->place = place;
+  term->parts[0] = term_of(s, callee);
+  for (uint32_t i = 0; i < call->count; i++) term->parts[1 + i] = term_of(s, call->arguments[i]);
+  return term;
+}
+
+/* (call-with-values producer (lambda formals body)) needs no list and no closures. */
+static struct term *receive_inline(struct simplifier *s, struct context context,
+                                   const struct call *call) {
+  struct deferred *consumer = call->count == 2 ? call->arguments[1].deferred : NULL;
+  if (!consumer || !consumer->single_use || consumer->routine->node->lambda.clause_count != 1 ||
+      consumer->routine->uses_control || !optimises(s->rt, OPTIMISE_INLINE))
+    return NULL;
+  consumer->single_use = false;
+  struct term *term = make_term(s, TERM_RECEIVE, 2);
+  term->place = make_place(s, context, call->node->span);
+
+  const struct pending *mark = s->pending;
+  struct context producing = context;
+  producing.tail = false;
+  struct call production = {.node = call->node};
+  struct meaning producer = call->arguments[0], produced = {0};
+  if (!producer.deferred || !call_lambda(s, producing, producer.deferred, &production, &produced))
+    produced.term = residual_call(s, term->place, producer, &production);
+  term->parts[0] = close_pending(s, mark, term_of(s, produced));
+
+  term->label = NEW(s->arena, struct label);
+  struct parameters parameters = term->label->parameters =
+      make_parameters(s, &consumer->routine->node->lambda.clauses[0]);
+  struct meaning *arguments = NEW_ARRAY(s->scratch, struct meaning, parameters.count);
+  for (uint32_t i = 0; i < parameters.count; i++)
+    arguments[i].term = local_term(s, parameters.locals[i]);
+  struct activation activation =
+      inlined_activation(context, consumer->routine, 0, call_place(s, context, call->node));
+  struct meaning body = activate(s, activation, consumer->scope, arguments, context.runs_once);
+  term->parts[1] = close_pending(s, mark, term_of(s, body));
+  return term;
+}
+
+struct meaning simplify_call(struct simplifier *s, struct context context, struct node *node) {
+  struct context inner = context;
+  inner.tail = false;
+  /* A variable is read last, so that it need not be kept across the calls in the arguments. */
+  struct node *head = node->call.callee;
+  bool read_last = head->kind == NODE_GLOBAL || head->kind == NODE_LOCAL;
+  struct meaning callee = {0};
+  if (!read_last) callee = settle(s, meaning_of(s, inner, head), FALSE_VALUE);
+  struct call call = simplify_arguments(s, context, node);
+  if (read_last) callee = settle(s, meaning_of(s, inner, head), FALSE_VALUE);
+
+  struct meaning result = {0};
+  if (callee.primitive && primitive_accepts(callee.primitive, call.count)) {
+    const struct activation *activation = context.activation;
+    struct term **arguments = terms_of(s, call.arguments, call.count);
+    const struct place *place = make_place(s, context, node->span);
+    if (activation->routine->wraps_primitive &&
+        activation->routine->node->lambda.clauses[activation->clause].has_rest) {
+      result.term = make_term(s, TERM_PRIMITIVE, call.count);
+      memcpy(result.term->parts, arguments, call.count * sizeof(struct term *));
+      result.term->primitive = callee.primitive;
+      result.term->place = place;
+      result.term->spread = true;
+    } else {
+      result.term = primitive_call(s, place, callee.primitive, arguments, call.count);
+    }
+    return result;
+  }
+  if (callee.deferred && is_core_procedure(callee.deferred->routine, "call-with-values"))
+    result.term = receive_inline(s, context, &call);
+  if (result.term || (callee.deferred && call_lambda(s, context, callee.deferred, &call, &result)))
+    return result;
+  result.term = residual_call(s, call_place(s, context, node), callee, &call);
+  result.term->never_returns = callee.deferred && never_returns(callee.deferred->routine);
+  return result;
+}

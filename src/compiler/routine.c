@@ -1,0 +1,334 @@
+/* Studies the source: counts references, finds loops, orders letrecs, lists tail calls.
+ *
+ * Takes: a core tree.  Gives: the same tree, with a routine on each lambda and a usage on each
+ * variable. */
+#include "compiler/routine.h"
+
+#include "compiler/components.h"
+
+enum { NO_BINDING = INT32_MAX, ALIAS_LIMIT = 16 };
+
+/* A size counts operations. Anything else that does work is one. */
+enum { CALL_SIZE = 3, LAMBDA_SIZE = 6 };
+
+struct study {
+  instance *rt;
+  struct unit *unit;
+  struct routine *routine;
+  struct clause_facts *clause;
+};
+
+static void visit(struct study *study, struct node *node, bool tail);
+
+int select_clause(const struct lambda *lambda, size_t count) {
+  for (uint32_t i = 0; i < lambda->clause_count; i++) {
+    const struct clause *clause = &lambda->clauses[i];
+    if (count == clause->required || (clause->has_rest && count > clause->required)) return (int)i;
+  }
+  return -1;
+}
+
+struct global *resolve_alias(struct global *global) {
+  for (int i = 0; i < ALIAS_LIMIT && global->constant && global->constant->kind == NODE_GLOBAL &&
+                  global->constant->global->constant;
+       i++)
+    global = global->constant->global;
+  return global;
+}
+
+static struct node *constant_lambda(struct global *global) {
+  struct node *node = resolve_alias(global)->constant;
+  return node && node->kind == NODE_LAMBDA ? node : NULL;
+}
+
+struct routine *known_routine(const struct node *callee) {
+  if (callee->kind == NODE_LOCAL) return usage_of(callee->local)->routine;
+  if (callee->kind == NODE_LAMBDA) return callee->lambda.routine;
+  if (callee->kind != NODE_GLOBAL || !constant_lambda(callee->global)) return NULL;
+  return routine_of(constant_lambda(callee->global), resolve_alias(callee->global)->unit);
+}
+
+static bool refers_to(const struct node *node, const struct routine *routine) {
+  if (node->kind == NODE_LOCAL) return usage_of(node->local)->routine == routine;
+  return node->kind == NODE_GLOBAL && constant_lambda(node->global) == routine->node;
+}
+
+static struct usage *declare(struct study *study, struct variable *variable) {
+  struct usage *usage = variable->note = NEW(&study->unit->arena, struct usage);
+  usage->owner = study->routine;
+  usage->index = study->routine->variable_count++;
+  return usage;
+}
+
+static void declare_parameters(struct study *study, const struct clause *clause) {
+  for (uint32_t i = 0; i < clause->required + clause->has_rest; i++)
+    declare(study, clause->parameters[i]);
+}
+
+static void note_reference(struct study *study, const struct variable *variable) {
+  struct usage *usage = usage_of(variable);
+  usage->references++;
+  struct binding_order *order = usage->order;
+  if (!order || order->current == NO_BINDING) return;
+  PUSH(&study->rt->scratch, order->references->vertices.items[order->current].edges,
+       usage->position);
+  if (order->current != usage->position) return;
+  usage->inner_references++;
+  if (usage->routine) usage->routine->self_references++;
+}
+
+static struct routine *make_routine(struct unit *unit, struct routine *parent, struct node *node) {
+  struct lambda *lambda = &node->lambda;
+  struct routine *routine = lambda->routine = NEW(&unit->arena, struct routine);
+  *routine = (struct routine){.node = node, .unit = unit, .parent = parent};
+  routine->clauses = NEW_ARRAY(&unit->arena, struct clause_facts, lambda->clause_count);
+  struct procedure_info *info = &routine->info;
+  *info = (struct procedure_info){.name = lambda->name, .span = node->span};
+  info->hidden =
+      lambda->origin == LAMBDA_GENERATED || (node->span.source && node->span.source->built_in);
+  info->wrapper = lambda->origin == LAMBDA_WRAPPER;
+  if (info->wrapper && parent) {
+    const struct routine *holder = parent;
+    while (holder->parent && holder->node->lambda.origin == LAMBDA_LOOP) holder = holder->parent;
+    info->name = holder->info.name;
+  }
+  return routine;
+}
+
+/* Takes the self tail calls out of a clause's list, and gives their number. */
+static uint32_t extract_self_calls(struct routine *routine, int index) {
+  const struct clause *clause = &routine->node->lambda.clauses[index];
+  struct clause_facts *facts = &routine->clauses[index];
+  size_t kept = 0;
+  FOR_EACH (i, facts->tail_calls) {
+    struct node *call = facts->tail_calls.items[i];
+    if (!refers_to(call->call.callee, routine) ||
+        select_clause(&routine->node->lambda, call->call.count) != index) {
+      facts->tail_calls.items[kept++] = call;
+      continue;
+    }
+    for (uint32_t p = 0; p < clause->required + clause->has_rest; p++) {
+      struct variable *parameter = clause->parameters[p];
+      const struct node *argument = p < clause->required ? call->call.arguments[p] : NULL;
+      if (!argument || argument->kind != NODE_LOCAL || argument->local != parameter ||
+          parameter->assigned)
+        usage_of(parameter)->varies = true;
+    }
+  }
+  uint32_t count = (uint32_t)(facts->tail_calls.count - kept);
+  facts->tail_calls.count = kept;
+  facts->calls_itself = count > 0;
+  return count;
+}
+
+static uint32_t visit_routine(const struct study *outer, struct routine *routine) {
+  struct lambda *lambda = &routine->node->lambda;
+  uint32_t size = 0, self_calls = 0;
+  for (uint32_t i = 0; i < lambda->clause_count; i++) {
+    struct study study = {outer->rt, outer->unit, routine, &routine->clauses[i]};
+    declare_parameters(&study, &lambda->clauses[i]);
+    visit(&study, lambda->clauses[i].body, true);
+    self_calls += extract_self_calls(routine, (int)i);
+    size += study.clause->size;
+  }
+  routine->recursive = routine->self_references > self_calls;
+  return size;
+}
+
+static void visit_lambda(struct study *study, struct node *node) {
+  if (!node->lambda.routine) make_routine(study->unit, study->routine, node);
+  study->clause->size += LAMBDA_SIZE + visit_routine(study, node->lambda.routine);
+}
+
+static void declare_bindings(struct study *study, const struct node *node) {
+  for (uint32_t i = 0; i < node->let.count; i++) {
+    struct usage *usage = declare(study, node->let.variables[i]);
+    if (node->let.values[i]->kind == NODE_LAMBDA && !node->let.variables[i]->assigned)
+      usage->routine = make_routine(study->unit, study->routine, node->let.values[i]);
+  }
+}
+
+static void sort_bindings(struct study *study, struct binding_order *order) {
+  struct arena *arena = &study->unit->arena;
+  const struct digraph *graph = order->references;
+  const uint32_t *component = find_components(&study->rt->scratch, graph, &order->group_count);
+  order->groups = NEW_ARRAY(arena, struct binding_group, order->group_count);
+  order->positions = NEW_ARRAY(arena, uint32_t, graph->vertices.count);
+  FOR_EACH (i, graph->vertices) {
+    struct binding_group *group = &order->groups[component[i]];
+    group->end++;
+    FOR_EACH (e, graph->vertices.items[i].edges) {
+      if (component[graph->vertices.items[i].edges.items[e]] == component[i])
+        group->recursive = true;
+    }
+  }
+  for (uint32_t g = 0, start = 0; g < order->group_count; g++) {
+    uint32_t size = order->groups[g].end;
+    order->groups[g].start = order->groups[g].end = start;
+    start += size;
+  }
+  FOR_EACH (i, graph->vertices) order->positions[order->groups[component[i]].end++] = (uint32_t)i;
+}
+
+/* A named let is a loop if it is entered once and otherwise only calls itself in tail position. */
+static struct routine *as_loop(const struct node *letrec) {
+  if (letrec->let.count != 1) return NULL;
+  struct routine *routine = usage_of(letrec->let.variables[0])->routine;
+  const struct node *entry = letrec->let.body;
+  if (!routine || routine->node->lambda.origin != LAMBDA_LOOP || routine->recursive) return NULL;
+  bool entered = entry->kind == NODE_CALL && refers_to(entry->call.callee, routine) &&
+                 select_clause(&routine->node->lambda, entry->call.count) == 0;
+  return entered ? routine : NULL;
+}
+
+static void visit_letrec(struct study *study, struct node *node, bool tail) {
+  struct arena *scratch = &study->rt->scratch;
+  struct binding_order *order = NEW(&study->unit->arena, struct binding_order);
+  struct digraph references = {0};
+  order->references = &references;
+  declare_bindings(study, node);
+  for (uint32_t i = 0, previous = NO_BINDING; i < node->let.count; i++) {
+    struct usage *usage = usage_of(node->let.variables[i]);
+    usage->order = order;
+    usage->position = i;
+    PUSH(scratch, references.vertices, (struct vertex){0});
+    if (usage->routine) continue;
+    if (previous != NO_BINDING) PUSH(scratch, references.vertices.items[i].edges, previous);
+    previous = i;
+  }
+  for (order->current = 0; order->current < node->let.count; order->current++)
+    visit(study, node->let.values[order->current], false);
+  order->current = NO_BINDING;
+  sort_bindings(study, order);
+  order->references = NULL;
+
+  struct routine *loop = as_loop(node);
+  visit(study, node->let.body, tail && !loop);
+  if (!loop) return;
+  loop->is_loop = true;
+  study->routine->uses_control |= loop->uses_control;
+  if (!tail) return;
+  FOR_EACH (i, loop->clauses[0].tail_calls)
+    PUSH(&study->unit->arena, study->clause->tail_calls, loop->clauses[0].tail_calls.items[i]);
+}
+
+static void visit_call(struct study *study, struct node *node, bool tail) {
+  struct node *callee = node->call.callee;
+  visit(study, callee, false);
+  for (uint32_t i = 0; i < node->call.count; i++) visit(study, node->call.arguments[i], false);
+  if (callee->kind == NODE_LOCAL) usage_of(callee->local)->calls++;
+  if (callee->kind == NODE_PRIMITIVE) {
+    if (callee->primitive->flags & P_CONTROL) study->routine->uses_control = true;
+    return;
+  }
+  study->clause->size += CALL_SIZE + node->call.count;
+  if (tail) PUSH(&study->unit->arena, study->clause->tail_calls, node);
+}
+
+static void note_global(struct study *study, struct global *global) {
+  struct node *lambda = constant_lambda(global);
+  struct routine *root = study->routine;
+  if (!lambda || !lambda->lambda.routine) return;
+  while (root->parent) root = root->parent;
+  if (root->node == lambda) root->self_references++;
+}
+
+static void note_constant(struct study *study, const struct node *node) {
+  if (is_flonum(constant_value(study->rt, node->constant)) && !study->routine->info.hidden)
+    study->rt->compiler->floats_seen = true;
+}
+
+static void visit(struct study *study, struct node *node, bool tail) {
+  check_c_stack(study->rt);
+  switch (node->kind) {
+  case NODE_CONSTANT: note_constant(study, node); break;
+  case NODE_LOCAL: note_reference(study, node->local); break;
+  case NODE_GLOBAL: note_global(study, node->global); break;
+  case NODE_PRIMITIVE: study->clause->size++; break;
+  case NODE_SET_LOCAL: note_reference(study, node->set.local); /* fall through */
+  case NODE_SET_GLOBAL:
+    study->clause->size++;
+    visit(study, node->set.value, false);
+    break;
+  case NODE_DEFINE_GLOBAL:
+    if (node->set.value->kind == NODE_LAMBDA && node->set.global->constant == node->set.value)
+      routine_of(node->set.value, study->unit);
+    else
+      visit(study, node->set.value, false);
+    break;
+  case NODE_IF:
+    study->clause->size++;
+    visit(study, node->branch.test, false);
+    visit(study, node->branch.then, tail);
+    visit(study, node->branch.otherwise, tail);
+    break;
+  case NODE_SEQUENCE:
+    for (uint32_t i = 0; i < node->sequence.count; i++)
+      visit(study, node->sequence.items[i], tail && i + 1 == node->sequence.count);
+    break;
+  case NODE_LAMBDA: visit_lambda(study, node); break;
+  case NODE_CALL: visit_call(study, node, tail); break;
+  case NODE_LET:
+    declare_bindings(study, node);
+    for (uint32_t i = 0; i < node->let.count; i++) visit(study, node->let.values[i], false);
+    visit(study, node->let.body, tail);
+    break;
+  case NODE_LETREC: visit_letrec(study, node, tail); break;
+  case NODE_RECEIVE:
+    study->clause->size += 2;
+    visit(study, node->receive.producer, false);
+    declare_parameters(study, &node->receive.clause);
+    visit(study, node->receive.clause.body, tail);
+    break;
+  }
+}
+
+struct routine *routine_of(struct node *lambda, struct unit *unit) {
+  if (!lambda->lambda.routine) {
+    struct study study = {.rt = unit->arena.rt, .unit = unit};
+    visit_routine(&study, make_routine(unit, NULL, lambda));
+  }
+  return lambda->lambda.routine;
+}
+
+/* Settles the cycle of every routine that `start` reaches. Those settled earlier cannot reach
+ * `start`, so the search stops at them. */
+static void find_cycles(instance *rt, struct routine *start) {
+  struct arena *scratch = &rt->scratch;
+  struct map numbers = {.arena = scratch};
+  ARRAY(struct routine *) routines = {0};
+  struct digraph graph = {0};
+  PUSH(scratch, routines, start);
+  map_enter(&numbers, (uintptr_t)start)->word = 1;
+  FOR_EACH (from, routines) {
+    const struct routine *routine = routines.items[from];
+    struct vertex vertex = {0};
+    for (uint32_t c = 0; c < routine->node->lambda.clause_count; c++) {
+      FOR_EACH (i, routine->clauses[c].tail_calls) {
+        struct routine *callee =
+            known_routine(routine->clauses[c].tail_calls.items[i]->call.callee);
+        if (!callee || callee->cycle || callee->info.hidden) continue;
+        struct map_entry *entry = map_enter(&numbers, (uintptr_t)callee);
+        if (!entry->word) {
+          PUSH(scratch, routines, callee);
+          entry->word = routines.count;
+        }
+        PUSH(scratch, vertex.edges, (uint32_t)entry->word - 1);
+      }
+    }
+    PUSH(scratch, graph.vertices, vertex);
+  }
+  uint32_t count;
+  const uint32_t *component = find_components(scratch, &graph, &count);
+  const struct routine **leaders = NEW_ARRAY(scratch, const struct routine *, count);
+  FOR_EACH (i, routines) {
+    if (!leaders[component[i]]) leaders[component[i]] = routines.items[i];
+    routines.items[i]->cycle = leaders[component[i]];
+  }
+}
+
+bool in_same_cycle(instance *rt, struct routine *a, struct routine *b) {
+  if (a->info.hidden || b->info.hidden || a == b) return false;
+  if (!a->cycle) find_cycles(rt, a);
+  return a->cycle == b->cycle;
+}

@@ -1,0 +1,74 @@
+/* What the source says about its lambdas and variables, before anything is optimised.
+ *
+ * Tail-call history is defined on these facts, so it is the same at every level of optimisation. */
+#ifndef RINGTAIL_COMPILER_ROUTINE_H
+#define RINGTAIL_COMPILER_ROUTINE_H
+
+#include "compiler/compiler.h"
+
+/* A variable's note. */
+struct usage {
+  struct routine *owner;
+  uint32_t index;              /* among the variables of its owner */
+  uint32_t references, calls;  /* calls are references too */
+  uint32_t inner_references;   /* those inside the lambda that it is bound to */
+  bool varies;                 /* a parameter that some self tail call changes */
+  struct routine *routine;     /* the lambda that it is bound to for good, or NULL */
+  struct binding_order *order; /* of the letrec that binds it, or NULL */
+  uint32_t position;           /* in that letrec */
+};
+
+/* The bindings of a letrec, sorted into strongly connected groups. A group comes after those that
+ * it refers to, and initialisers that are not lambdas keep their order. */
+struct binding_order {
+  uint32_t *positions;
+  struct binding_group {
+    uint32_t start, end; /* in `positions` */
+    bool recursive;
+  } * groups;
+  uint32_t group_count;
+  /* While the letrec is being studied: */
+  uint32_t current;
+  struct digraph *references;
+};
+
+struct clause_facts {
+  uint32_t size;
+  bool calls_itself; /* in tail position */
+  ARRAY(struct node *) tail_calls;
+};
+
+struct routine {
+  struct node *node;
+  struct unit *unit;
+  struct routine *parent;
+  struct procedure_info info;
+  struct clause_facts *clauses;
+  uint32_t variable_count;
+  bool is_loop;         /* a named let or a do that is only ever jumped to: part of its parent */
+  bool uses_control;    /* calls a P_CONTROL primitive */
+  bool wraps_primitive; /* its rest parameter is the REST argument of the primitive in it */
+  bool recursive;       /* refers to itself other than by a self tail call */
+  uint32_t self_references;
+  struct function *function;   /* of a routine with no parent */
+  const struct routine *cycle; /* stands for its cycle of known tail calls; NULL until needed */
+};
+
+static inline struct usage *usage_of(const struct variable *variable) { return variable->note; }
+
+/* Studies a lambda that is not inside another, unless that has been done. */
+struct routine *routine_of(struct node *lambda, struct unit *unit);
+
+/* The first clause that takes `count` arguments, or -1. */
+int select_clause(const struct lambda *lambda, size_t count);
+
+/* The global that `global` is merely another name for; itself if there is none. */
+struct global *resolve_alias(struct global *global);
+
+/* The lambda that a callee expression is known to be, or NULL. */
+struct routine *known_routine(const struct node *callee);
+
+/* Whether each can reach the other by tail calls to known procedures. */
+bool in_same_cycle(instance *rt, struct routine *a, struct routine *b);
+
+#endif

@@ -1,0 +1,35 @@
+/* Rules: how the hot primitives become low IR. The others are calls of their leaves.
+ *
+ * A rule has only to cover the cases that it makes fast. For the rest it fails or escapes to the
+ * leaf, which alone defines the primitive, and which is all that -O0 uses. */
+#ifndef RINGTAIL_COMPILER_RULES_H
+#define RINGTAIL_COMPILER_RULES_H
+
+#include "compiler/graph.h"
+
+struct lowering;
+struct rule;
+
+/* The operands have the primitive's declared types by now. A test ends in `decide` or `answer`, and
+ * anything else in `define_result`. */
+typedef void lowerer(struct lowering *l, const struct rule *rule, const struct operand *operands);
+
+struct rule {
+  const char *name;
+  lowerer *lower;
+  int64_t detail; /* for the lowerer: an operation, a comparison, types, an offset */
+  bool is_test;
+  /* Arithmetic has one or both of these instead. They get operands that are all fixnums, or all
+   * unboxed doubles. */
+  lowerer *on_fixnums, *on_floats;
+  bool has_unary_form; /* they handle a second operand that is ABSENT */
+};
+
+extern const struct rule data_rules[], test_rules[], number_rules[];
+
+/* NULL if there is none, or if rules are switched off. */
+const struct rule *find_rule(instance *rt, const struct primitive *primitive);
+
+static inline bool is_arithmetic(const struct rule *rule) { return !rule->lower; }
+
+#endif

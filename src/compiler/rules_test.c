@@ -1,0 +1,148 @@
+/* Rules for predicates: types, equivalence, and the order of characters. */
+#include "compiler/lowering.h"
+
+enum {
+  T_BOXED_NUMBER = T_NUMBER & ~T_FIXNUM,
+  T_WITH_CONTENTS = T_PAIR | T_VECTOR | T_STRING | T_BYTEVECTOR,
+  T_SINGLETON = T_FALSE | T_TRUE | T_NULL | T_EOF,
+};
+
+/* Ends the part of the path where the predicate holds, knowing there that `operand` is in `types`.
+ * The rest goes on knowing what it knew. */
+static void answer_knowing(struct lowering *l, struct predicate predicate, bool truth,
+                           struct operand operand, type_set types) {
+  struct fact before = fact_of(l, operand);
+  learn(l, operand, types);
+  answer_if(l, predicate, truth);
+  if (is_temporary(operand)) l->facts[operand.index].types = before.types;
+}
+
+static void test_type(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  type_set type = (type_set)rule->detail, known = fact_of(l, x[0]).types;
+  struct predicate predicate;
+  if (!(known & type) || !(known & ~type) || !type_predicate(x[0], type, &predicate)) {
+    answer(l, known & type);
+    return;
+  }
+  answer_knowing(l, predicate, true, x[0], type);
+  learn(l, x[0], ~type);
+  answer(l, false);
+}
+
+/* `detail` has the types for which the answer is always yes. Other numbers go to the leaf. */
+static void test_number_type(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  type_set certain = (type_set)rule->detail, known = fact_of(l, x[0]).types;
+  if (!(known & T_NUMBER) || !(known & ~certain)) {
+    answer(l, known & T_NUMBER);
+    return;
+  }
+  boxed(l, x[0]);
+  if (known & T_FIXNUM) answer_knowing(l, tagged(x[0], FIXNUM_MASK, 0), true, x[0], T_FIXNUM);
+  learn(l, x[0], ~T_FIXNUM);
+  struct block *slow = new_block(l, true);
+  struct predicate immediate_flonum = tagged(x[0], FLONUM_MASK, FLONUM_TAG);
+  if (certain & T_FLONUM) {
+    answer_if(l, immediate_flonum, true);
+  } else {
+    immediate_flonum.comparison = IF_NOT_TAGGED;
+    branch_unless(l, immediate_flonum, slow);
+  }
+  branch_unless(l, (struct predicate){IF_NOT_TAGGED, x[0], immediate(TAG_OBJECT), POINTER_MASK},
+                slow);
+  answer(l, false);
+  l->block = slow;
+  lower_leaf(l);
+}
+
+static void test_eq(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  (void)rule;
+  struct operand a = boxed(l, x[is_immediate(x[0])]), b = boxed(l, x[!is_immediate(x[0])]);
+  type_set types = fact_of(l, b).types;
+  if (!(fact_of(l, a).types & types) || is_immediate(a)) {
+    answer(l, same_operand(a, b));
+    return;
+  }
+  bool is_singleton = is_immediate(b) && types & T_SINGLETON;
+  answer_knowing(l, compare(a, IF_EQUAL, b), true, a, is_singleton ? types : T_ANY);
+  if (is_singleton && fact_of(l, a).types != types) learn(l, a, ~types);
+  answer(l, false);
+}
+
+/* `detail` has the types of which two objects can be equivalent without being the same. */
+static void test_equivalence(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  type_set shared = fact_of(l, x[0]).types & fact_of(l, x[1]).types & (type_set)rule->detail;
+  if (!shared || is_immediate(x[0]) || is_immediate(x[1])) {
+    test_eq(l, rule, x);
+    return;
+  }
+  answer_if(l, compare(boxed(l, x[0]), IF_EQUAL, boxed(l, x[1])), true);
+  struct block *slow = new_block(l, !(shared & T_WITH_CONTENTS));
+  if (shared & T_WITH_CONTENTS) {
+    answer_if(l, tagged(x[0], 1, 0), false);
+    answer_if(l, tagged(x[1], 1, 0), false);
+    branch_unless(l, tagged(x[0], POINTER_MASK, TAG_SYMBOL), slow);
+  } else {
+    branch_unless(l, (struct predicate){IF_NOT_TAGGED, x[0], immediate(TAG_OBJECT), POINTER_MASK},
+                  slow);
+  }
+  answer(l, false);
+  l->block = slow;
+  lower_leaf(l);
+}
+
+static void test_order(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  decide(l, compare(x[0], (enum comparison)rule->detail, x[1]));
+}
+
+static void test_record(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  (void)rule;
+  struct fact object = fact_of(l, x[0]);
+  const struct global *type = fact_of(l, x[1]).identity;
+  if (!(object.types & T_RECORD) || (object.types == T_RECORD && type && object.identity == type)) {
+    answer(l, object.types & T_RECORD);
+    return;
+  }
+  struct block *otherwise = new_block(l, false);
+  if (object.types != T_RECORD) branch_unless(l, tagged(x[0], POINTER_MASK, TAG_RECORD), otherwise);
+  branch_unless(l, compare(emit_load(l, x[0], -TAG_RECORD), IF_EQUAL, x[1]), otherwise);
+  learn(l, x[0], T_RECORD);
+  l->facts[x[0].index].identity = type;
+  answer(l, true);
+  l->facts[x[0].index] = object;
+  l->block = otherwise;
+  answer(l, false);
+}
+
+#define TEST(name, lower, detail)                                                                  \
+  { name, lower, detail, true, NULL, NULL, false }
+
+const struct rule test_rules[] = {
+    TEST("not", test_type, T_FALSE),
+    TEST("pair?", test_type, T_PAIR),
+    TEST("null?", test_type, T_NULL),
+    TEST("boolean?", test_type, T_BOOLEAN),
+    TEST("symbol?", test_type, T_SYMBOL),
+    TEST("char?", test_type, T_CHAR),
+    TEST("string?", test_type, T_STRING),
+    TEST("vector?", test_type, T_VECTOR),
+    TEST("bytevector?", test_type, T_BYTEVECTOR),
+    TEST("procedure?", test_type, T_PROCEDURE),
+    TEST("eof-object?", test_type, T_EOF),
+    TEST("number?", test_number_type, T_NUMBER),
+    TEST("complex?", test_number_type, T_NUMBER),
+    TEST("real?", test_number_type, T_REAL),
+    TEST("rational?", test_number_type, T_EXACT_INTEGER | T_RATIO),
+    TEST("integer?", test_number_type, T_EXACT_INTEGER),
+    TEST("exact-integer?", test_number_type, T_EXACT_INTEGER),
+    TEST("eq?", test_eq, 0),
+    TEST("symbol=?", test_eq, 0),
+    TEST("eqv?", test_equivalence, T_BOXED_NUMBER),
+    TEST("equal?", test_equivalence, T_BOXED_NUMBER | T_WITH_CONTENTS),
+    TEST("char=?", test_order, IF_EQUAL),
+    TEST("char<?", test_order, IF_LESS),
+    TEST("char>?", test_order, IF_GREATER),
+    TEST("char<=?", test_order, IF_NOT_GREATER),
+    TEST("char>=?", test_order, IF_NOT_LESS),
+    TEST("%record?", test_record, 0),
+    {0},
+};

@@ -1,0 +1,364 @@
+/* Turns a core tree into terms, propagating constants, copies and lambdas on the way.
+ *
+ * The walk is a partial evaluator in the manner of Waddell and Dybvig. Operands are bound to locals
+ * as they are met, so the result is close to A-normal form. A letrec becomes lets and groups of
+ * mutually recursive lambdas, as in "Fixing Letrec (reloaded)".
+ *
+ * Takes: a function whose routine has been studied.  Gives: its clauses, as terms. */
+#include "compiler/simplify.h"
+
+enum { BASE_FUEL = 1500, FUEL_PER_NODE = 3 };
+
+struct term *make_term(struct simplifier *s, enum term_kind kind, size_t count) {
+  struct term *term = arena_allocate(s->arena, sizeof *term + count * sizeof(struct term *));
+  term->kind = kind;
+  term->count = (uint32_t)count;
+  return term;
+}
+
+struct term *constant_term(struct simplifier *s, value v) {
+  struct term *term = make_term(s, TERM_CONSTANT, 0);
+  term->constant = unit_keep(s->unit, v);
+  return term;
+}
+
+struct term *local_term(struct simplifier *s, struct local *local) {
+  struct term *term = make_term(s, TERM_LOCAL, 0);
+  term->local = local;
+  return term;
+}
+
+struct term *if_term(struct simplifier *s, struct term *test, struct term *then,
+                     struct term *otherwise) {
+  struct term *term = make_term(s, TERM_IF, 3);
+  term->parts[0] = test;
+  term->parts[1] = then;
+  term->parts[2] = otherwise;
+  return term;
+}
+
+struct local *new_local(struct simplifier *s, value name) {
+  struct local *local = NEW(s->arena, struct local);
+  local->name = name;
+  local->number = s->local_count++;
+  return local;
+}
+
+const struct place *make_place(struct simplifier *s, struct context context, struct span span) {
+  struct place *place = NEW(s->arena, struct place);
+  *place = (struct place){.procedure = &context.activation->routine->info,
+                          .span = span,
+                          .outer = context.activation->outer};
+  return place;
+}
+
+struct parameters make_parameters(struct simplifier *s, const struct clause *clause) {
+  uint32_t count = clause->required + clause->has_rest;
+  struct parameters parameters = {NEW_ARRAY(s->arena, struct local *, count), count,
+                                  clause->has_rest};
+  for (uint32_t i = 0; i < count; i++)
+    parameters.locals[i] = new_local(s, clause->parameters[i]->name);
+  return parameters;
+}
+
+static struct pending *add_pending(struct simplifier *s) {
+  struct pending *pending = NEW(s->scratch, struct pending);
+  pending->earlier = s->pending;
+  return s->pending = pending;
+}
+
+static void add_let(struct simplifier *s, struct local *local, struct term *term) {
+  struct term *let = add_pending(s)->term = make_term(s, TERM_LET, 2);
+  let->local = local;
+  let->parts[0] = term;
+}
+
+static bool is_settled(const struct term *term) {
+  return term->kind == TERM_CONSTANT || term->kind == TERM_FUNCTION ||
+         (term->kind == TERM_LOCAL && !term->local->assigned) ||
+         (term->kind == TERM_GLOBAL && term->global->constant);
+}
+
+void add_effect(struct simplifier *s, struct term *term) {
+  if (!is_settled(term)) add_let(s, NULL, term);
+}
+
+struct term *term_of(struct simplifier *s, struct meaning meaning) {
+  if (meaning.term) return meaning.term;
+  if (meaning.deferred && meaning.deferred->local) {
+    meaning.deferred->referenced = true;
+    return local_term(s, meaning.deferred->local);
+  }
+  struct term *term = make_term(s, TERM_FUNCTION, 0);
+  term->function = meaning.primitive ? primitive_function(s->rt, meaning.primitive)
+                                     : toplevel_function(meaning.deferred->routine);
+  return term;
+}
+
+struct meaning settle(struct simplifier *s, struct meaning meaning, value name) {
+  if (!meaning.term || is_settled(meaning.term)) return meaning;
+  struct local *local = new_local(s, name);
+  add_let(s, local, meaning.term);
+  return (struct meaning){.term = local_term(s, local)};
+}
+
+static struct meaning *variable_meaning(struct scope *scope, const struct variable *variable) {
+  const struct usage *usage = usage_of(variable);
+  while (scope->routine != usage->owner) scope = scope->parent;
+  return &scope->variables[usage->index];
+}
+
+static struct local *bind_assigned(struct simplifier *s, struct scope *scope,
+                                   const struct variable *variable, struct term *initial) {
+  struct local *local = new_local(s, variable->name);
+  local->assigned = true;
+  add_let(s, local, initial);
+  *variable_meaning(scope, variable) = (struct meaning){.term = local_term(s, local)};
+  return local;
+}
+
+static bool is_used_once(const struct variable *variable) {
+  return usage_of(variable)->references - usage_of(variable)->inner_references <= 1;
+}
+
+void bind_meaning(struct simplifier *s, struct scope *scope, const struct variable *variable,
+                  struct meaning meaning) {
+  if (variable->assigned) {
+    bind_assigned(s, scope, variable, term_of(s, meaning));
+    return;
+  }
+  if (meaning.deferred && !is_used_once(variable)) meaning.deferred->single_use = false;
+  *variable_meaning(scope, variable) = settle(s, meaning, variable->name);
+}
+
+/* Makes functions of the lambdas in a group that are still referred to. */
+static struct term *close_group(struct simplifier *s, const struct pending *group,
+                                struct term *body) {
+  struct function *functions = NULL;
+  for (bool progress = true; progress;) {
+    progress = false;
+    for (uint32_t i = 0; i < group->deferred_count; i++) {
+      struct deferred *deferred = group->deferreds[i];
+      if (!deferred->referenced || deferred->local->function) continue;
+      struct function *function = function_create(s->unit, deferred->routine);
+      function->local = deferred->local;
+      function->sibling = functions;
+      functions = deferred->local->function = function;
+      deferred->single_use = false;
+      simplify_clauses(s, function, deferred);
+      progress = true;
+    }
+  }
+  if (!functions) return body;
+  struct term *fix = make_term(s, TERM_FIX, 1);
+  fix->function = functions;
+  fix->parts[0] = body;
+  return fix;
+}
+
+struct term *close_pending(struct simplifier *s, const struct pending *mark, struct term *body) {
+  while (s->pending != mark) {
+    struct pending *pending = s->pending;
+    s->pending = pending->earlier;
+    if (pending->term) {
+      pending->term->parts[1] = body;
+      body = pending->term;
+    } else {
+      body = close_group(s, pending, body);
+    }
+  }
+  return body;
+}
+
+struct term *simplify(struct simplifier *s, struct context context, struct node *node) {
+  const struct pending *mark = s->pending;
+  struct term *term = term_of(s, meaning_of(s, context, node));
+  return close_pending(s, mark, term);
+}
+
+static struct deferred *defer(struct simplifier *s, struct context context, struct node *lambda,
+                              struct pending *group) {
+  struct deferred *deferred = NEW(s->scratch, struct deferred);
+  *deferred = (struct deferred){.routine = lambda->lambda.routine,
+                                .scope = context.scope,
+                                .maker = context.activation,
+                                .local = new_local(s, lambda->lambda.name),
+                                .single_use = true};
+  return group->deferreds[group->deferred_count++] = deferred;
+}
+
+static struct pending *add_group(struct simplifier *s, size_t capacity) {
+  struct pending *group = add_pending(s);
+  group->deferreds = NEW_ARRAY(s->scratch, struct deferred *, capacity);
+  return group;
+}
+
+static struct context non_tail(struct context context) {
+  context.tail = false;
+  return context;
+}
+
+static struct term *set_local(struct simplifier *s, struct local *local, struct term *term) {
+  struct term *set = make_term(s, TERM_SET_LOCAL, 1);
+  set->local = local;
+  set->parts[0] = term;
+  return set;
+}
+
+/* In a recursive group, what is not a lambda starts unbound and is assigned in its turn. */
+static void bind_group(struct simplifier *s, struct context context, const struct node *letrec,
+                       const uint32_t *positions, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    const struct variable *variable = letrec->let.variables[positions[i]];
+    if (usage_of(variable)->routine) continue;
+    bind_assigned(s, context.scope, variable, constant_term(s, UNBOUND))->may_be_unbound = true;
+  }
+  struct pending *group = add_group(s, count);
+  for (uint32_t i = 0; i < count; i++) {
+    const struct variable *variable = letrec->let.variables[positions[i]];
+    if (!usage_of(variable)->routine) continue;
+    struct deferred *deferred = defer(s, context, letrec->let.values[positions[i]], group);
+    bind_meaning(s, context.scope, variable, (struct meaning){.deferred = deferred});
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    const struct variable *variable = letrec->let.variables[positions[i]];
+    if (usage_of(variable)->routine) continue;
+    struct term *initial = simplify(s, non_tail(context), letrec->let.values[positions[i]]);
+    add_effect(s, set_local(s, variable_meaning(context.scope, variable)->term->local, initial));
+  }
+}
+
+static void bind_letrec(struct simplifier *s, struct context context, const struct node *letrec) {
+  if (!letrec->let.count) return;
+  const struct binding_order *order = usage_of(letrec->let.variables[0])->order;
+  for (uint32_t g = 0; g < order->group_count; g++) {
+    const struct binding_group *group = &order->groups[g];
+    uint32_t first = order->positions[group->start];
+    if (group->recursive)
+      bind_group(s, context, letrec, &order->positions[group->start], group->end - group->start);
+    else
+      bind_meaning(s, context.scope, letrec->let.variables[first],
+                   meaning_of(s, non_tail(context), letrec->let.values[first]));
+  }
+}
+
+static struct meaning local_meaning(struct simplifier *s, struct context context,
+                                    const struct node *node) {
+  struct meaning meaning = *variable_meaning(context.scope, node->local);
+  if (!meaning.term || meaning.term->kind != TERM_LOCAL || !meaning.term->local->may_be_unbound)
+    return meaning;
+  struct term *arguments[] = {settle(s, meaning, node->local->name).term,
+                              constant_term(s, node->local->name)};
+  add_effect(s, named_primitive_call(s, make_place(s, context, node->span), "%check-initialised",
+                                     arguments, COUNT_OF(arguments)));
+  return (struct meaning){.term = arguments[0]};
+}
+
+static struct term *simplify_set_global(struct simplifier *s, struct context context,
+                                        const struct node *node) {
+  struct global *global = node->set.global;
+  struct term *set = make_term(s, TERM_DEFINE_GLOBAL, 1);
+  set->global = global;
+  if (global->constant == node->set.value && global->constant->kind == NODE_LAMBDA) {
+    set->parts[0] = make_term(s, TERM_FUNCTION, 0);
+    set->parts[0]->function = toplevel_function(routine_of(global->constant, global->unit));
+    return set;
+  }
+  struct meaning meaning = meaning_of(s, non_tail(context), node->set.value);
+  set->parts[0] = term_of(s, settle(s, meaning, global->name));
+  struct term *check = bound_check(s, context, node->span, global);
+  if (check && node->kind == NODE_SET_GLOBAL) add_effect(s, check);
+  return set;
+}
+
+static struct term *simplify_receive(struct simplifier *s, struct context context,
+                                     const struct node *node) {
+  const struct clause *clause = &node->receive.clause;
+  struct term *term = make_term(s, TERM_RECEIVE, 2);
+  term->place = make_place(s, context, node->span);
+  term->parts[0] = simplify(s, non_tail(context), node->receive.producer);
+  term->label = NEW(s->arena, struct label);
+  term->label->parameters = make_parameters(s, clause);
+  const struct pending *mark = s->pending;
+  for (uint32_t i = 0; i < term->label->parameters.count; i++)
+    bind_meaning(s, context.scope, clause->parameters[i],
+                 (struct meaning){.term = local_term(s, term->label->parameters.locals[i])});
+  term->parts[1] = close_pending(s, mark, simplify(s, context, clause->body));
+  return term;
+}
+
+/* The branch that a test is known to take, or NULL. */
+static struct node *known_branch(const struct simplifier *s, const struct node *node,
+                                 struct meaning test) {
+  if (!optimises(s->rt, OPTIMISE_FOLD)) return NULL;
+  if (!test.term) return node->branch.then;
+  if (test.term->kind != TERM_CONSTANT) return NULL;
+  bool truth = is_true(constant_value(s->rt, test.term->constant));
+  return truth ? node->branch.then : node->branch.otherwise;
+}
+
+/* Gives the node that `node` comes down to, or NULL after setting `*result`. */
+static struct node *step(struct simplifier *s, struct context context, struct node *node,
+                         struct meaning *result) {
+  switch (node->kind) {
+  case NODE_CONSTANT:
+    result->term = make_term(s, TERM_CONSTANT, 0);
+    result->term->constant = node->constant;
+    return NULL;
+  case NODE_LOCAL: *result = local_meaning(s, context, node); return NULL;
+  case NODE_GLOBAL: *result = global_meaning(s, context, node); return NULL;
+  case NODE_PRIMITIVE: result->primitive = node->primitive; return NULL;
+  case NODE_SET_LOCAL:
+    result->term = set_local(s, variable_meaning(context.scope, node->set.local)->term->local,
+                             simplify(s, non_tail(context), node->set.value));
+    return NULL;
+  case NODE_SET_GLOBAL:
+  case NODE_DEFINE_GLOBAL: result->term = simplify_set_global(s, context, node); return NULL;
+  case NODE_IF: {
+    struct meaning test = meaning_of(s, non_tail(context), node->branch.test);
+    struct node *branch = known_branch(s, node, test);
+    if (branch) return branch;
+    struct term *then = simplify(s, context, node->branch.then);
+    result->term = if_term(s, term_of(s, test), then, simplify(s, context, node->branch.otherwise));
+    return NULL;
+  }
+  case NODE_SEQUENCE:
+    for (uint32_t i = 0; i + 1 < node->sequence.count; i++)
+      add_effect(s, simplify(s, non_tail(context), node->sequence.items[i]));
+    return node->sequence.items[node->sequence.count - 1];
+  case NODE_LAMBDA: result->deferred = defer(s, context, node, add_group(s, 1)); return NULL;
+  case NODE_CALL: *result = simplify_call(s, context, node); return NULL;
+  case NODE_LET:
+    for (uint32_t i = 0; i < node->let.count; i++)
+      bind_meaning(s, context.scope, node->let.variables[i],
+                   meaning_of(s, non_tail(context), node->let.values[i]));
+    return node->let.body;
+  case NODE_LETREC: {
+    const struct routine *first =
+        node->let.count ? usage_of(node->let.variables[0])->routine : NULL;
+    if (first && first->is_loop) {
+      *result = simplify_loop(s, context, node);
+      return NULL;
+    }
+    bind_letrec(s, context, node);
+    return node->let.body;
+  }
+  case NODE_RECEIVE: result->term = simplify_receive(s, context, node); return NULL;
+  }
+  return NULL;
+}
+
+struct meaning meaning_of(struct simplifier *s, struct context context, struct node *node) {
+  check_c_stack(s->rt);
+  struct meaning result = {0};
+  while (node) node = step(s, context, node, &result);
+  return result;
+}
+
+void simplify_function(instance *rt, struct function *function) {
+  struct unit *unit = function->procedure.unit;
+  struct simplifier s = {rt, unit, &unit->arena, &rt->compiler->arena, NULL, BASE_FUEL, 0};
+  for (uint32_t i = 0; i < function->procedure.arity_count; i++)
+    s.fuel += (int64_t)function->routine->clauses[i].size * FUEL_PER_NODE;
+  simplify_clauses(&s, function, &(struct deferred){0});
+}

@@ -1,0 +1,107 @@
+/* The simplifier's state, shared by its parts: simplify.c walks the tree, inline.c decides what
+ * becomes of a call, and fold.c knows primitives and globals. */
+#ifndef RINGTAIL_COMPILER_SIMPLIFY_H
+#define RINGTAIL_COMPILER_SIMPLIFY_H
+
+#include "compiler/term.h"
+
+/* A lambda that has not been simplified yet: each call may inline it afresh, and it becomes a
+ * function only if a reference to it is left. */
+struct deferred {
+  struct routine *routine;
+  struct scope *scope;
+  const struct activation *maker;
+  struct local *local; /* NULL for a top-level lambda */
+  struct label *label; /* of a loop */
+  bool referenced;
+  bool single_use; /* inlining it moves it, whatever its size */
+};
+
+/* What an expression turned out to be: one of the three. */
+struct meaning {
+  struct term *term;
+  struct deferred *deferred;
+  const struct primitive *primitive;
+};
+
+/* The variables of one copy of a routine. */
+struct scope {
+  const struct routine *routine;
+  struct scope *parent;
+  struct meaning variables[]; /* a term here is a constant, local, global or function */
+};
+
+/* One copy of a source procedure's clause. */
+struct activation {
+  struct routine *routine;
+  const struct scope *closed_over;
+  int clause;
+  struct label *label;             /* where its self tail calls jump to */
+  const struct place *outer;       /* the call that it is inlined at, or NULL */
+  const struct activation *caller; /* or the one that made this lambda */
+  uint32_t depth;
+};
+
+struct context {
+  struct scope *scope;
+  const struct activation *activation;
+  bool tail;      /* in the source procedure */
+  bool runs_once; /* at top level, outside any loop */
+};
+
+/* Bindings that are waiting for the body that they go around. */
+struct pending {
+  struct pending *earlier;
+  struct term *term;           /* a TERM_LET without its body, or NULL for: */
+  struct deferred **deferreds; /* a group of lambdas */
+  uint32_t deferred_count;
+};
+
+struct simplifier {
+  instance *rt;
+  struct unit *unit;
+  struct arena *arena, *scratch;
+  struct pending *pending;
+  int64_t fuel; /* how much more may be inlined */
+  uint32_t local_count;
+};
+
+/* simplify.c */
+struct term *make_term(struct simplifier *s, enum term_kind kind, size_t count);
+struct term *constant_term(struct simplifier *s, value v);
+struct term *local_term(struct simplifier *s, struct local *local);
+struct term *if_term(struct simplifier *s, struct term *test, struct term *then,
+                     struct term *otherwise);
+struct local *new_local(struct simplifier *s, value name);
+const struct place *make_place(struct simplifier *s, struct context context, struct span span);
+/* Simplifies an expression. What must be evaluated first, and lambdas, go on s->pending. */
+struct meaning meaning_of(struct simplifier *s, struct context context, struct node *node);
+struct term *term_of(struct simplifier *s, struct meaning meaning);
+/* Makes a meaning safe to use many times or later, by binding it to a local if need be. */
+struct meaning settle(struct simplifier *s, struct meaning meaning, value name);
+void bind_meaning(struct simplifier *s, struct scope *scope, const struct variable *variable,
+                  struct meaning meaning);
+void add_effect(struct simplifier *s, struct term *term);
+/* Wraps `body` in what has become pending since `mark`. */
+struct term *close_pending(struct simplifier *s, const struct pending *mark, struct term *body);
+struct term *simplify(struct simplifier *s, struct context context, struct node *node);
+struct parameters make_parameters(struct simplifier *s, const struct clause *clause);
+
+/* inline.c */
+struct meaning simplify_call(struct simplifier *s, struct context context, struct node *node);
+struct meaning simplify_loop(struct simplifier *s, struct context context, struct node *letrec);
+void simplify_clauses(struct simplifier *s, struct function *function,
+                      const struct deferred *lambda);
+
+/* fold.c */
+struct meaning global_meaning(struct simplifier *s, struct context context, struct node *node);
+/* `arguments` are settled. */
+struct term *primitive_call(struct simplifier *s, const struct place *place,
+                            const struct primitive *primitive, struct term **arguments,
+                            size_t count);
+struct term *named_primitive_call(struct simplifier *s, const struct place *place, const char *name,
+                                  struct term **arguments, size_t count);
+struct term *bound_check(struct simplifier *s, struct context context, struct span span,
+                         struct global *global);
+
+#endif
