@@ -4,21 +4,19 @@
 ;;; a closure of a lambda that has the name %parameter, by which it can be recognised. Asked with
 ;;; a key that programs cannot get at, it gives its converter and a procedure that sets it.
 
-(define-syntax %make-parameter
-  (syntax-rules ()
-    ((_ current change! convert)
-     (let ((%parameter
-            (case-lambda
-              (() current)
-              ((key)
-               (if (eq? key %parameterize)
-                   (values change! convert)
-                   (%fail 'parameter "no arguments" key))))))
-       %parameter))))
+(define (%make-parameter current change! convert)
+  (define %parameter
+    (case-lambda
+      (() (current))
+      ((key)
+       (if (eq? key %parameterize)
+           (values change! convert)
+           (%fail 'parameter "no arguments" key)))))
+  %parameter)
 
 (define (%new-parameter initial convert)
   (let ((cell (list initial)))
-    (%make-parameter (car cell) (lambda (x) (set-car! cell x)) convert)))
+    (%make-parameter (lambda () (car cell)) (lambda (x) (set-car! cell x)) convert)))
 
 (define make-parameter
   (case-lambda
@@ -32,14 +30,14 @@
     (if (suits? port) port (%fail 'parameterize expected port))))
 
 (define current-input-port
-  (%make-parameter (%input-port) %set-input-port! (%port-converter input-port? "an input port")))
+  (%make-parameter %input-port %set-input-port! (%port-converter input-port? "an input port")))
 
 (define current-output-port
-  (%make-parameter (%output-port) %set-output-port!
+  (%make-parameter %output-port %set-output-port!
                    (%port-converter output-port? "an output port")))
 
 (define current-error-port
-  (%make-parameter (%error-port) %set-error-port! (%port-converter output-port? "an output port")))
+  (%make-parameter %error-port %set-error-port! (%port-converter output-port? "an output port")))
 
 ;; Gives a thunk that exchanges the parameter's value with the one that is kept for it.
 (define (%swapper parameter new)

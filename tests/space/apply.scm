@@ -1,6 +1,6 @@
 ;;; apply calls its first argument by a tail call.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 (define (in-apply n)

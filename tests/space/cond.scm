@@ -1,6 +1,6 @@
 ;;; The clauses of cond, and the call that => implies.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 (define (in-clause n)

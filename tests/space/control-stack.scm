@@ -1,6 +1,6 @@
 ;;; A control: one frame a turn does break the limits that the other tests run under.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 ;; No test that relies on the stack limit alone runs fewer turns than this.

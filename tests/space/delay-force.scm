@@ -1,6 +1,6 @@
 ;;; Forcing a chain of delay-force promises takes constant space.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (scheme lazy) (lib turns))
 
 (define (chain n)

@@ -1,6 +1,6 @@
 ;;; eval evaluates its argument in tail position.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (scheme eval) (scheme repl) (lib turns))
 
 ;; A turn costs a compilation, so there are fewer: still enough that frames of two words would fill

@@ -1,6 +1,6 @@
 ;;; An exhausted stack or heap is a condition, and the program can go on after it, many times.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 (define (recurse n) (+ 1 (recurse (+ n 1))))

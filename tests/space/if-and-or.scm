@@ -1,6 +1,6 @@
 ;;; The branches of if, and the last operand of and and or.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 (define (in-consequent n)

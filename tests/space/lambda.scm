@@ -1,6 +1,6 @@
 ;;; The body of a lambda, and each body of a case-lambda.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (scheme case-lambda) (lib turns))
 
 (define (in-lambda n)

@@ -1,6 +1,6 @@
 ;;; The bodies of let, let* and named let, and the result of do.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 (define (in-let n)

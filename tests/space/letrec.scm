@@ -1,6 +1,6 @@
 ;;; The bodies of letrec and letrec*, and a body after its definitions.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 (define (in-letrec n)

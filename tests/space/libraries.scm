@@ -1,6 +1,6 @@
 ;;; A cycle of tail calls through a program and two libraries.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib pong) (lib turns))
 
 (define (serve n)

@@ -1,6 +1,6 @@
 ;;; Tail calls with more arguments than there are registers.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 ;; Nineteen arguments rotate by one place a turn, and 1500000 = 7 (mod 19).

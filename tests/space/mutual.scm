@@ -1,6 +1,6 @@
 ;;; Cycles of tail calls between known procedures, at the top level and inside a body.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 (define (my-even? n) (if (= n 0) #t (my-odd? (- n 1))))

@@ -1,6 +1,6 @@
 ;;; A loop that goes round by calling one continuation again and again.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 (define (count-by-re-entry)

@@ -1,6 +1,6 @@
 ;;; Tail calls to procedures that take a rest list.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 (define (with-rest n . rest)

@@ -1,6 +1,6 @@
 ;;; A one-armed if, and the last expression of when, unless and begin.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 (define latest #f)

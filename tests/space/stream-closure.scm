@@ -1,6 +1,6 @@
 ;;; A closure keeps only the variables that it uses.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib streams) (lib turns))
 
 (define kept #f)

@@ -1,6 +1,6 @@
 ;;; A frame that waits for a call does not keep a variable that it will not use again.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib streams) (lib turns))
 
 (define (as-argument stream)

@@ -1,6 +1,6 @@
 ;;; Tail calls to procedures that the compiler cannot know.
 ; heavy
-; options: --stack-limit=256K --heap-limit=16M
+; options: --stack-limit=64K --heap-limit=16M
 (import (scheme base) (lib turns))
 
 (define table (make-vector 2 #f))

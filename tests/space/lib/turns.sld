@@ -1,4 +1,4 @@
-;;; How long the loops in these tests run. Under --stack-limit=256K --heap-limit=16M this many
+;;; How long the loops in these tests run. Under --stack-limit=64K --heap-limit=16M this many
 ;;; turns cannot each leave a frame or a pair behind, as the control-*.scm tests show.
 
 (define-library (lib turns)
