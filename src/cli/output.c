@@ -1,0 +1,94 @@
+/* Writes output files whole or not at all. */
+#include "cli/output.h"
+
+#include "cli/options.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A file that is written but not yet in place. `temporary` is NULL for a device or a pipe, which
+ * cannot be replaced and is written directly. */
+struct draft {
+  char *target, *temporary;
+};
+
+static bool write_and_close(FILE *file, const struct output *output) {
+  if (!file) return false;
+  bool written = fwrite(output->bytes, 1, output->length, file) == output->length;
+  return !fclose(file) && written;
+}
+
+static bool write_draft(struct draft *draft, const struct output *output) {
+  struct stat old;
+  bool exists = !stat(output->path, &old);
+  if (exists && !S_ISREG(old.st_mode)) return write_and_close(fopen(output->path, "we"), output);
+  draft->target = exists ? realpath(output->path, NULL) : strdup(output->path);
+  char *temporary;
+  if (!draft->target || asprintf(&temporary, "%s.XXXXXX", draft->target) < 0) return false;
+  int descriptor = mkstemp(temporary);
+  if (descriptor < 0) {
+    free(temporary);
+    return false;
+  }
+  draft->temporary = temporary;
+  mode_t mask = umask(0);
+  umask(mask);
+  return write_and_close(fdopen(descriptor, "w"), output) &&
+         !chmod(temporary, (output->executable ? 0777 : 0666) & ~mask);
+}
+
+static bool put_in_place(struct draft *draft) {
+  if (draft->temporary && rename(draft->temporary, draft->target)) return false;
+  free(draft->temporary);
+  draft->temporary = NULL;
+  return true;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return !stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+/* Gives the index of the output that failed, with errno set, or `count`. */
+static size_t write_all(struct draft *drafts, const struct output *outputs, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!write_draft(&drafts[i], &outputs[i])) return i;
+  for (size_t i = 0; i < count; i++)
+    if (!put_in_place(&drafts[i])) return i;
+  return count;
+}
+
+int write_outputs(const struct output *outputs, size_t count, const char *source) {
+  for (size_t i = 0; i < count; i++) {
+    if (!is_same_file(outputs[i].path, source)) continue;
+    (void)fprintf(stderr, "ringtail: error: the output %s is the program's own source\n",
+                  outputs[i].path);
+    return STATUS_USAGE;
+  }
+  /* Signals wait, so that no temporary file is left behind. A limit on file size is an error. */
+  (void)signal(SIGXFSZ, SIG_IGN);
+  sigset_t endings, before;
+  sigemptyset(&endings);
+  sigaddset(&endings, SIGINT);
+  sigaddset(&endings, SIGHUP);
+  sigprocmask(SIG_BLOCK, &endings, &before);
+
+  struct draft *drafts = calloc(count + 1, sizeof *drafts);
+  size_t failed = drafts ? write_all(drafts, outputs, count) : 0;
+  if (failed < count)
+    (void)fprintf(stderr, "ringtail: error: cannot write %s: %s\n", outputs[failed].path,
+                  strerror(errno));
+  for (size_t i = 0; drafts && i < count; i++) {
+    if (drafts[i].temporary) unlink(drafts[i].temporary);
+    free(drafts[i].temporary);
+    free(drafts[i].target);
+  }
+  free(drafts);
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  return failed < count ? STATUS_UNCAUGHT : 0;
+}
