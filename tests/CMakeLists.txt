@@ -28,3 +28,13 @@ foreach(path IN LISTS tests)
 endforeach()
 
 add_test(NAME runner COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-self-test $<TARGET_FILE:ringtail>)
+
+# The examples in the manual; tests/run-doc says which blocks of a page are run.
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/README.md
+     ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(page IN LISTS pages)
+  get_filename_component(name ${page} NAME_WE)
+  add_test(NAME docs/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-doc
+                                     ${PROJECT_SOURCE_DIR}/${page} $<TARGET_FILE:ringtail>)
+  set_tests_properties(docs/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 180)
+endforeach()

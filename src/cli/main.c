@@ -3,7 +3,8 @@
 #include "builtins/port.h"
 #include "builtins/printer.h"
 #include "cli/options.h"
-#include "report/report.h"
+#include "cli/subcommands.h"
+#include "report/diagnostic.h"
 #include "runtime/condition.h"
 #include "runtime/stack.h"
 
@@ -44,7 +45,7 @@ static int conclude(instance *rt, enum outcome outcome) {
     status = outcome == OUTCOME_UNCAUGHT ? STATUS_UNCAUGHT : STATUS_SOURCE_ERROR;
   }
   if (!error) return status;
-  (void)fprintf(stderr, "ringtail: error: cannot write %s: %s\n", name, strerror(error));
+  report_error(rt, stderr, "cannot write %s: %s", name, strerror(error));
   return status ? status : STATUS_UNCAUGHT;
 }
 
@@ -77,8 +78,7 @@ static int run_command(instance *rt, const struct command *command) {
     struct loading loading = {command->file, NULL, NULL};
     if (!catch_conditions(rt, load_source, &loading)) return conclude(rt, OUTCOME_REFUSED);
     if (!loading.source) {
-      (void)fprintf(stderr, "ringtail: error: cannot read %s: %s\n", command->file,
-                    strerror(errno));
+      report_error(rt, stderr, "cannot read %s: %s", command->file, strerror(errno));
       return STATUS_USAGE;
     }
     outcome = run_source(rt, loading.source);
@@ -103,6 +103,7 @@ static void print_statistics(const instance *rt, uint64_t nanoseconds) {
 
 int main(int count, char **arguments) {
   uint64_t start = nanoseconds_now();
+  (void)setvbuf(stderr, NULL, _IOLBF, 0);
   struct command command;
   parse_command(&command, count, arguments);
   command.options.c_stack_budget = claim_c_stack();
@@ -110,7 +111,7 @@ int main(int count, char **arguments) {
   int status = STATUS_UNCAUGHT;
   if (rt) {
     sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt}, NULL);
-    status = run_command(rt, &command);
+    status = command.subcommand ? command.subcommand->run(rt, &command) : run_command(rt, &command);
     if (command.shows_statistics) print_statistics(rt, nanoseconds_now() - start);
     (void)signal(SIGINT, SIG_DFL);
     instance_destroy(rt);

@@ -1,21 +1,22 @@
 /* Parses the command line. Options end at the program's file: what follows is the program's. */
 #include "cli/options.h"
 
+#include "cli/subcommands.h"
 #include "compiler/compiler.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <stdnoreturn.h>
 
 #define LIST_NAME(constant, name) " " name
 #define NAME(constant, name) name,
 
-static const char help[] =
+static const char usage_help[] =
     "Usage: ringtail [OPTION...] FILE [ARG...]   run a program; - reads it from standard input\n"
-    "       ringtail [OPTION...]                 start the REPL\n"
+    "       ringtail [OPTION...]                 start the REPL\n";
+
+static const char option_help[] =
     "\n"
     "  -e EXPR               evaluate EXPR\n"
     "  -p EXPR               evaluate EXPR and print its value\n"
@@ -24,25 +25,37 @@ static const char help[] =
     "  --engine=ENGINE       native or portable\n"
     "  -O0                   do not optimise\n"
     "  --history=MODE        tail calls in backtraces: on, off or full\n"
+    "  --error-format=FORMAT text or json\n"
     "  --stack-limit=SIZE    such as 64M or 2G; 1G by default\n"
     "  --heap-limit=SIZE     a third of the machine's memory by default\n"
     "  --stats               print time, allocation, collections and peak stack at the end\n"
     "  --help, --version\n"
     "\n"
     "For work on Ringtail itself:\n"
-    "  --disable=NAME        switch off one of:\n"
-    "                       " OPTIMISATIONS(
-        LIST_NAME) "\n"
-                   "  --dump=STAGE          print the compiler's output after one of:" STAGES(
-                       LIST_NAME) "\n"
-                                  "  --verify              check the compiler's output between "
-                                  "passes\n"
-                                  "  --gc-stress           collect at every allocation\n"
-                                  "  --perf-map            name native code for perf\n";
+    "  --verify              check the compiler's output between passes\n"
+    "  --gc-stress           collect at every allocation\n"
+    "  --perf-map            name native code for perf\n";
+
+static int print_help(void) {
+  enum { USAGE_WIDTH = 26 };
+  printf("%s", usage_help);
+  for (const struct subcommand *const *row = subcommands; *row; row++) {
+    int width = USAGE_WIDTH - (int)strlen((*row)->name);
+    printf("       ringtail %s %-*s", (*row)->name, width, (*row)->usage);
+    if ((int)strlen((*row)->usage) > width) printf("\n%*s", USAGE_WIDTH + 17, "");
+    printf(" %s\n", (*row)->summary);
+  }
+  printf("%s", option_help);
+  printf("  --dump=STAGE          print the compiler's output after one of:%s\n",
+         STAGES(LIST_NAME));
+  printf("  --disable=NAME        switch off one of:\n%23s%s\n", "", OPTIMISATIONS(LIST_NAME));
+  return fflush(stdout) || ferror(stdout);
+}
 
 enum {
   OPTION_ENGINE = 256,
   OPTION_HISTORY,
+  OPTION_ERROR_FORMAT,
   OPTION_STACK_LIMIT,
   OPTION_HEAP_LIMIT,
   OPTION_STATS,
@@ -58,6 +71,7 @@ enum {
 static const struct option long_options[] = {
     {"engine", required_argument, NULL, OPTION_ENGINE},
     {"history", required_argument, NULL, OPTION_HISTORY},
+    {"error-format", required_argument, NULL, OPTION_ERROR_FORMAT},
     {"stack-limit", required_argument, NULL, OPTION_STACK_LIMIT},
     {"heap-limit", required_argument, NULL, OPTION_HEAP_LIMIT},
     {"stats", no_argument, NULL, OPTION_STATS},
@@ -68,14 +82,25 @@ static const struct option long_options[] = {
     {"verify", no_argument, NULL, OPTION_VERIFY},
     {"gc-stress", no_argument, NULL, OPTION_STRESS},
     {"perf-map", no_argument, NULL, OPTION_PERF_MAP},
-    {0},
 };
 
-static noreturn void refuse(const char *option, const char *expected) {
-  if (option)
-    (void)fprintf(stderr, "ringtail: %s: expected %s, got '%s'\n", option, expected, optarg);
+static noreturn void suggest_help(void) {
   (void)fputs("Try 'ringtail --help'.\n", stderr);
   exit(STATUS_USAGE);
+}
+
+void refuse_usage(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  (void)fputs("ringtail: ", stderr);
+  (void)vfprintf(stderr, format, arguments);
+  (void)fputc('\n', stderr);
+  va_end(arguments);
+  suggest_help();
+}
+
+static noreturn void refuse(const char *option, const char *expected) {
+  refuse_usage("%s: expected %s, got '%s'", option, expected, optarg);
 }
 
 static unsigned parse_choice(const char *option, const char *const *names) {
@@ -105,6 +130,7 @@ static size_t parse_size(const char *option) {
 static void parse_long_option(struct command *command, int option) {
   static const char *const engines[] = {"native", "portable", NULL};
   static const char *const modes[] = {"on", "off", "full", NULL};
+  static const char *const formats[] = {"text", "json", NULL};
   static const char *const optimisations[] = {OPTIMISATIONS(NAME) NULL};
   static const char *const stages[] = {STAGES(NAME) NULL};
   struct options *options = &command->options;
@@ -114,17 +140,18 @@ static void parse_long_option(struct command *command, int option) {
     if (options->engine < default_options().engine) refuse("--engine", "portable on this machine");
     break;
   case OPTION_HISTORY: options->history = parse_choice("--history", modes); break;
+  case OPTION_ERROR_FORMAT: options->error_format = parse_choice("--error-format", formats); break;
   case OPTION_STACK_LIMIT: options->stack_limit = parse_size("--stack-limit"); break;
   case OPTION_HEAP_LIMIT: options->heap_limit = parse_size("--heap-limit"); break;
   case OPTION_STATS: command->shows_statistics = true; break;
-  case OPTION_HELP: exit(fputs(help, stdout) < 0 || fflush(stdout));
+  case OPTION_HELP: exit(print_help());
   case OPTION_VERSION: exit(puts("Ringtail " RINGTAIL_VERSION) < 0 || fflush(stdout));
   case OPTION_DISABLE: options->disabled |= 1U << parse_choice("--disable", optimisations); break;
   case OPTION_DUMP: options->dumped |= 1U << parse_choice("--dump", stages); break;
   case OPTION_VERIFY: options->verify = true; break;
   case OPTION_STRESS: options->stress = true; break;
   case OPTION_PERF_MAP: options->perf_map = true; break;
-  default: refuse(NULL, NULL);
+  default: suggest_help();
   }
 }
 
@@ -135,39 +162,79 @@ static void *room_for(int count, size_t size) {
   exit(STATUS_UNCAUGHT);
 }
 
+static void parse_option(struct command *command, int option) {
+  struct options *options = &command->options;
+  const char **path = (const char **)options->library_path;
+  if (option == 'e' || option == 'p') {
+    command->expressions[command->expression_count++] = (struct expression){optarg, option == 'p'};
+  } else if (option == 'I') {
+    memmove(path + 1, path, options->library_path_count++ * sizeof *path);
+    path[0] = optarg;
+  } else if (option == 'A') {
+    path[options->library_path_count++] = optarg;
+  } else if (option == 'D') {
+    ((const char **)options->features)[options->feature_count++] = optarg;
+  } else if (option == 'O') {
+    if (strcmp(optarg, "0") != 0) refuse("-O", "0");
+    options->disabled = ~0U;
+  } else if (option < OPTION_ENGINE && option != '?') {
+    command->own_options[command->own_option_count++] = (struct own_option){option, optarg};
+  } else {
+    parse_long_option(command, option);
+  }
+}
+
+/* Takes the common options and those given here, and leaves `optind` at the first operand. */
+static void parse_options(struct command *command, int count, char **arguments, const char *letters,
+                          const struct option *own) {
+  enum { OWN_OPTION_LIMIT = 16 };
+  struct option names[COUNT_OF(long_options) + OWN_OPTION_LIMIT + 1] = {0};
+  memcpy(names, long_options, sizeof long_options);
+  for (size_t i = 0; own && own[i].name && i < OWN_OPTION_LIMIT; i++)
+    names[COUNT_OF(long_options) + i] = own[i];
+  char all_letters[4 * OWN_OPTION_LIMIT];
+  (void)snprintf(all_letters, sizeof all_letters, "%sI:A:D:O:", letters ? letters : "");
+  optind = 0;
+  for (int option; (option = getopt_long(count, arguments, all_letters, names, NULL)) != -1;)
+    parse_option(command, option);
+}
+
+/* The first of `arguments` is the subcommand's name. */
+static void parse_subcommand(struct command *command, int count, char **arguments) {
+  const struct subcommand *subcommand = command->subcommand;
+  if (command->expression_count) refuse_usage("%s does not take -e or -p", subcommand->name);
+  parse_options(command, count, arguments, subcommand->short_options, subcommand->long_options);
+  command->operands = arguments + optind;
+  command->operand_count = (size_t)(count - optind);
+  if (command->operand_count < subcommand->least_operands ||
+      command->operand_count > subcommand->most_operands)
+    refuse_usage("expected: ringtail %s %s", subcommand->name, subcommand->usage);
+}
+
 void parse_command(struct command *command, int count, char **arguments) {
   *command = (struct command){.options = default_options()};
   struct options *options = &command->options;
-  const char **path = room_for(count, sizeof *path), **features = room_for(count, sizeof *features);
-  options->library_path = path;
-  options->features = features;
+  options->library_path = room_for(count, sizeof *options->library_path);
+  options->features = room_for(count, sizeof *options->features);
   command->expressions = room_for(count, sizeof *command->expressions);
-  for (int option;
-       (option = getopt_long(count, arguments, "+e:p:I:A:D:O:", long_options, NULL)) != -1;) {
-    if (option == 'e' || option == 'p') {
-      command->expressions[command->expression_count++] =
-          (struct expression){optarg, option == 'p'};
-    } else if (option == 'I') {
-      memmove(path + 1, path, options->library_path_count++ * sizeof *path);
-      path[0] = optarg;
-    } else if (option == 'A') {
-      path[options->library_path_count++] = optarg;
-    } else if (option == 'D') {
-      features[options->feature_count++] = optarg;
-    } else if (option == 'O') {
-      if (strcmp(optarg, "0") != 0) refuse("-O", "0");
-      options->disabled = ~0U;
-    } else {
-      parse_long_option(command, option);
-    }
-  }
-  command->file = optind < count ? arguments[optind] : NULL;
-  options->command_line = (const char *const *)arguments + (command->file ? optind : 0);
-  options->command_line_count = command->file ? (size_t)(count - optind) : 1;
+  size_t letters = 0; /* each may be an option */
+  for (int i = 0; i < count; i++) letters += strlen(arguments[i]);
+  command->own_options = room_for((int)letters, sizeof *command->own_options);
+  parse_options(command, count, arguments, "+e:p:", NULL);
+  int first = optind;
+  for (const struct subcommand *const *row = subcommands; *row && first < count; row++)
+    if (!strcmp(arguments[first], (*row)->name)) command->subcommand = *row;
+  if (command->subcommand)
+    parse_subcommand(command, count - first, arguments + first);
+  else if (first < count)
+    command->file = arguments[first];
+  options->command_line = (const char *const *)arguments + (command->file ? first : 0);
+  options->command_line_count = command->file ? (size_t)(count - first) : 1;
 }
 
 void free_command(struct command *command) {
   free((void *)command->options.library_path);
   free((void *)command->options.features);
   free(command->expressions);
+  free(command->own_options);
 }

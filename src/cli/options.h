@@ -4,11 +4,19 @@
 
 #include "runtime/instance.h"
 
+#include <stdnoreturn.h>
+
 enum { STATUS_SOURCE_ERROR = 1, STATUS_USAGE = 2, STATUS_UNCAUGHT = 70 };
 
 struct expression {
   const char *text;
   bool prints;
+};
+
+/* An option that only the subcommand knows. */
+struct own_option {
+  int key;              /* what getopt_long gave */
+  const char *argument; /* or NULL */
 };
 
 struct command {
@@ -17,10 +25,19 @@ struct command {
   struct expression *expressions;
   size_t expression_count;
   bool shows_statistics;
+
+  const struct subcommand *subcommand; /* or NULL; the rest is for it */
+  char *const *operands;
+  size_t operand_count;
+  struct own_option *own_options;
+  size_t own_option_count;
 };
 
 /* Exits after --help or --version, or with a message if the usage is wrong. */
 void parse_command(struct command *command, int count, char **arguments);
 void free_command(struct command *command);
+
+/* Says what is wrong with the usage, and exits. */
+noreturn void refuse_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

@@ -2,6 +2,7 @@
  * then the chains of its trail. A place that is not a tail call starts a frame. */
 #include "report/history.h"
 
+#include "builtins/printer.h"
 #include "runtime/backtrace.h"
 #include "runtime/instance.h"
 #include "runtime/trail.h"
@@ -18,7 +19,8 @@ static void add_place(struct decoder *d, const struct place *place, bool is_tail
   if (place->procedure->hidden) return;
   if (!d->history.span.source) d->history.span = place->span;
   if (place->procedure->toplevel) return;
-  struct history_step step = {place->procedure, place->span, place->in_cycle};
+  struct history_step step = {
+      .procedure = place->procedure, .span = place->span, .loop = place->in_cycle};
   if (d->frame_is_hidden) {
     step.loop = false;
     PUSH(d->arena, d->history.frames, (struct history_frame){.at = step, .count = 1});
@@ -88,4 +90,49 @@ struct history read_history(instance *rt, struct arena *arena, value backtrace) 
     }
   }
   return d.history;
+}
+
+uint64_t history_depth(const struct history *history) {
+  uint64_t depth = 0;
+  FOR_EACH (i, history->frames) depth += history->frames.items[i].count;
+  return depth;
+}
+
+static bool steps_agree(const struct history_step *a, const struct history_step *b) {
+  return a->procedure && b->procedure && same(a->procedure->name, b->procedure->name) &&
+         a->span.source == b->span.source && a->span.start == b->span.start &&
+         a->span.end == b->span.end && a->loop == b->loop;
+}
+
+bool history_frames_agree(const struct history_frame *a, const struct history_frame *b) {
+  if (!steps_agree(&a->at, &b->at) || a->tail_calls.count != b->tail_calls.count) return false;
+  FOR_EACH (i, a->tail_calls)
+    if (!steps_agree(&a->tail_calls.items[i], &b->tail_calls.items[i])) return false;
+  return a->truncated == b->truncated;
+}
+
+/* A call that is common at all is among the most recent frames, so only those are candidates. */
+const struct history_step *history_commonest_call(const struct history *history) {
+  enum { CANDIDATES = 256 };
+  const struct history_frame *frames = history->frames.items;
+  const struct history_step *commonest = NULL;
+  uint64_t most = 0;
+  for (size_t i = 0; i < history->frames.count && i < CANDIDATES; i++) {
+    uint64_t count = 0;
+    FOR_EACH (k, history->frames)
+      if (steps_agree(&frames[i].at, &frames[k].at)) count += frames[k].count;
+    if (count <= most) continue;
+    most = count;
+    commonest = &frames[i].at;
+  }
+  return commonest;
+}
+
+const char *history_step_name(const struct history_step *step) {
+  return is_symbol(step->procedure->name) ? symbol_name(step->procedure->name) : "lambda";
+}
+
+const char *history_argument_text(instance *rt, value argument) {
+  enum { ARGUMENT_LENGTH = 60 };
+  return print_abbreviated(rt, argument, PRINT_WRITE, ARGUMENT_LENGTH);
 }

@@ -10,6 +10,10 @@ struct history_step {
   const struct procedure_info *procedure;
   struct span span;
   bool loop; /* it stands for a whole loop */
+  /* Only under full history: */
+  bool has_arguments;
+  value arguments; /* a list of what the procedure was called with */
+  uint64_t turn;   /* for a tail call in a loop, how many turns the loop had made with it */
 };
 
 struct history_frame {
@@ -25,5 +29,18 @@ struct history {
 };
 
 struct history read_history(instance *rt, struct arena *arena, value backtrace);
+
+/* The number of frames, with those in gaps of known size. */
+uint64_t history_depth(const struct history *history);
+
+/* Whether two frames differ in nothing but their counts and arguments. */
+bool history_frames_agree(const struct history_frame *a, const struct history_frame *b);
+
+/* The call at which most frames wait, or NULL if there are none. */
+const struct history_step *history_commonest_call(const struct history *history);
+
+const char *history_step_name(const struct history_step *step);
+/* An argument, abbreviated, in the scratch arena. */
+const char *history_argument_text(instance *rt, value argument);
 
 #endif

@@ -19,6 +19,7 @@ enum {
 
 enum engine_kind { ENGINE_NATIVE, ENGINE_PORTABLE };
 enum history_mode { HISTORY_ON, HISTORY_OFF, HISTORY_FULL };
+enum error_format { ERROR_FORMAT_TEXT, ERROR_FORMAT_JSON };
 
 enum outcome {
   OUTCOME_RETURNED,
@@ -31,6 +32,7 @@ enum outcome {
 struct options {
   enum engine_kind engine;
   enum history_mode history;
+  enum error_format error_format;
   unsigned disabled; /* optimisations that are switched off; see compiler/compiler.h */
   unsigned dumped;   /* stages of the compiler to print on standard error */
   bool verify;       /* check each IR between passes */

@@ -8,7 +8,32 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { SOURCE_SIZE_LIMIT = 1 << 30 };
+enum { SOURCE_SIZE_LIMIT = 1 << 30, MILESTONE_DISTANCE = 1 << 10 };
+
+/* The position of offset `to`, given that of `from`, without its line's end. */
+static struct position advance(const struct source *source, struct position position, size_t from,
+                               size_t to) {
+  const char *text = source->text;
+  for (size_t i = from; i < to; i++) {
+    if (text[i] == '\n' || (text[i] == '\r' && (i + 1 == source->length || text[i + 1] != '\n')))
+      position = (struct position){position.line + 1, 1, (uint32_t)i + 1, 0};
+    else if ((text[i] & 0xc0) != 0x80)
+      position.column++;
+  }
+  return position;
+}
+
+static const struct position first_position = {.line = 1, .column = 1};
+
+static void set_milestones(instance *rt, struct source *source) {
+  size_t count = source->length / MILESTONE_DISTANCE + 1;
+  struct position *milestones = NEW_ARRAY(&rt->permanent, struct position, count);
+  milestones[0] = first_position;
+  for (size_t i = 1; i < count; i++)
+    milestones[i] =
+        advance(source, milestones[i - 1], (i - 1) * MILESTONE_DISTANCE, i * MILESTONE_DISTANCE);
+  source->milestones = milestones;
+}
 
 const struct source *source_create(instance *rt, const char *name, const char *text,
                                    size_t length) {
@@ -21,6 +46,7 @@ const struct source *source_create(instance *rt, const char *name, const char *t
   source->name = arena_copy(&rt->permanent, name, strlen(name));
   source->text = arena_copy(&rt->permanent, text, length);
   source->length = length;
+  set_milestones(rt, source);
   return source;
 }
 
@@ -47,15 +73,17 @@ const struct source *source_read_file(instance *rt, const char *path) {
 
 struct position source_position(const struct source *source, uint32_t offset) {
   const char *text = source->text;
-  struct position position = {.line = 1, .column = 1};
-  for (uint32_t i = 0; i < offset && i < source->length; i++) {
-    bool before_line_feed = i + 1 < source->length && text[i + 1] == '\n';
-    if (text[i] == '\n' || (text[i] == '\r' && !before_line_feed))
-      position = (struct position){position.line + 1, 1, i + 1, 0};
-    else if ((text[i] & 0xc0) != 0x80)
-      position.column++;
-  }
+  const struct position *milestones = source->milestones;
+  if (offset > source->length) offset = (uint32_t)source->length;
+  size_t index = milestones ? offset / MILESTONE_DISTANCE : 0;
+  struct position position = advance(source, milestones ? milestones[index] : first_position,
+                                     index * MILESTONE_DISTANCE, offset);
+  /* The line's end is after its last milestone, or is a CRLF that the milestone divides. */
+  while (milestones && index < source->length / MILESTONE_DISTANCE &&
+         milestones[index + 1].line == position.line)
+    index++;
   uint32_t end = position.line_start;
+  if (index * MILESTONE_DISTANCE > end) end = (uint32_t)(index * MILESTONE_DISTANCE - 1);
   while (end < source->length && text[end] != '\n' && text[end] != '\r') end++;
   position.line_end = end;
   return position;

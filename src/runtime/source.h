@@ -10,6 +10,7 @@ struct source {
   const char *text; /* UTF-8, without a byte-order mark */
   size_t length;
   bool built_in; /* part of Ringtail's own libraries, which reports keep out of sight */
+  const struct position *milestones; /* at regular offsets, to count on from; may be NULL */
 };
 
 /* Bytes [start, end) of a source. `source` is NULL for code that was never text. */
@@ -28,7 +29,7 @@ const struct source *source_create(instance *rt, const char *name, const char *t
 /* Reads a file, or standard input for "-". Gives NULL with errno set if it cannot. */
 const struct source *source_read_file(instance *rt, const char *path);
 
-/* A line ends at LF, CRLF or a lone CR. */
+/* A line ends at LF, CRLF or a lone CR. The time does not grow with the size of a user's source. */
 struct position source_position(const struct source *source, uint32_t offset);
 
 #endif

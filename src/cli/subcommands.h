@@ -1,0 +1,26 @@
+/* The subcommands, as in `ringtail check FILE`. A row of the table in subcommands.c adds one. */
+#ifndef RINGTAIL_CLI_SUBCOMMANDS_H
+#define RINGTAIL_CLI_SUBCOMMANDS_H
+
+#include "cli/options.h"
+
+#include <getopt.h>
+
+/* A subcommand takes the common options and its own, before, between or after its operands. */
+struct subcommand {
+  const char *name;
+  const char *usage;   /* for --help: what follows the name */
+  const char *summary; /* for --help */
+  size_t least_operands, most_operands;
+  /* Its own options, as getopt_long takes them; either may be NULL. A long one's `val` is a
+   * character. Those that were given are in command->own_options. */
+  const char *short_options;
+  const struct option *long_options;
+  /* Gives the exit status. The instance is fresh, and has the common options. */
+  int (*run)(instance *rt, const struct command *command);
+};
+
+/* Ends with NULL. */
+extern const struct subcommand *const subcommands[];
+
+#endif
