@@ -2,7 +2,7 @@
  *
  * At start-up those files are only indexed, by the lines that begin with "(define". A definition is
  * read and expanded when something first refers to it, which keeps a short program's start short.
- */
+ * Any other built-in library gets the same for the files that it names in include-on-demand. */
 #include "runtime/symbol.h"
 #include "syntax/library.h"
 #include "syntax/macro.h"
@@ -10,6 +10,7 @@
 enum core_state { CORE_UNUSED, CORE_WANTED, CORE_EXPANDED, CORE_ORDERING, CORE_QUEUED };
 
 struct core_definition {
+  struct environment *environment;
   const struct source *source;
   uint32_t offset;
   enum core_state state;
@@ -40,7 +41,7 @@ static void index_name(struct expander *x, struct core_definition *definition, v
   if (earlier && earlier->binding->core != definition)
     raise_at(rt, CONDITION_SYNTAX,
              (struct span){definition->source, definition->offset, definition->offset + 1}, NULL,
-             "%s is defined twice in %s", symbol_name(symbol), CORE_LIBRARY_NAME);
+             "%s is defined twice in a built-in library", symbol_name(symbol));
   struct binding *binding =
       is_macro ? NEW(&rt->permanent, struct binding) : environment_global(rt, x->environment, name);
   if (is_macro) binding->kind = BINDING_MACRO;
@@ -57,6 +58,7 @@ static bool skip_prefix(const char **text, const char *prefix) {
 
 static void index_definition(struct expander *x, const struct source *source, const char *text) {
   struct core_definition *definition = NEW(&x->rt->permanent, struct core_definition);
+  definition->environment = x->environment;
   definition->source = source;
   definition->offset = text - source->text;
   bool is_record = skip_prefix(&text, "(define-record-type");
@@ -74,7 +76,7 @@ static void index_definition(struct expander *x, const struct source *source, co
   index_name(x, definition, symbol_intern(x->rt, text, strcspn(text, delimiters)), is_macro);
 }
 
-static void index_file(struct expander *x, const struct embedded_file *file) {
+void core_index_file(struct expander *x, const struct embedded_file *file) {
   const struct source *source = embedded_source(x->rt, file);
   const char *end = file->text + file->length;
   for (const char *line = file->text; line && line < end;) {
@@ -95,13 +97,14 @@ static void index_core(struct expander *x, void *unused) {
     environment_enter(rt, x->environment, name, (struct entry){.binding = binding});
   }
   for (const struct embedded_file *file = embedded_files; file->path; file++)
-    if (is_under(file, "core/")) index_file(x, file);
+    if (is_under(file, "core/")) core_index_file(x, file);
 }
 
-static void run_in(instance *rt, struct environment *core, void (*work)(struct expander *, void *),
-                   void *context) {
-  run_expander((struct expander){.rt = rt, .unit = library_table(rt)->unit, .environment = core},
-               work, context);
+static void run_in(instance *rt, struct environment *environment,
+                   void (*work)(struct expander *, void *), void *context) {
+  run_expander(
+      (struct expander){.rt = rt, .unit = library_table(rt)->unit, .environment = environment},
+      work, context);
 }
 
 struct environment *core_environment(instance *rt) {
@@ -141,7 +144,7 @@ static void load_macro(struct expander *x, void *context) {
 }
 
 void core_load_macro(instance *rt, struct binding *binding) {
-  run_in(rt, core_environment(rt), load_macro, binding);
+  run_in(rt, binding->core->environment, load_macro, binding);
 }
 
 void core_want(instance *rt, struct core_definition *definition) {
@@ -152,12 +155,14 @@ void core_want(instance *rt, struct core_definition *definition) {
   table->wanted = definition;
 }
 
-/* The definition with the set! may not have been read yet, so this goes by the text. */
-static bool is_assigned_in_core(struct expander *x, value name) {
+/* The definition with the set! may not have been read yet, so this goes by the text: that of
+ * lib/core or, for a variable of another library, that of the file which defines it. */
+static bool is_assigned(struct expander *x, const struct core_definition *definition, value name) {
+  bool in_core = definition->environment->kind == ENVIRONMENT_CORE;
   const char *pattern = arena_format(x->arena, "(set! %s", symbol_name(name));
   size_t length = strlen(pattern);
   for (const struct embedded_file *file = embedded_files; file->path; file++) {
-    if (!is_under(file, "core/")) continue;
+    if (in_core ? !is_under(file, "core/") : file->text != definition->source->text) continue;
     for (const char *found = file->text; (found = strstr(found, pattern)); found += length)
       if (strchr(delimiters, found[length])) return true;
   }
@@ -181,7 +186,8 @@ static void expand_definition(struct expander *x, void *context) {
     global->unit = x->unit;
     /* A local variable that is assigned may well share its name with a standard procedure. */
     bool is_standard_procedure = is_procedure && symbol_name(global->name)[0] != '%';
-    if (is_standard_procedure || !is_assigned_in_core(x, global->name)) global->constant = initial;
+    if (is_standard_procedure || !is_assigned(x, definition, global->name))
+      global->constant = initial;
     if (!is_procedure) expansion->computes = true;
     PUSH(arena, expansion->forms, make_definition(x, global, initial, item->form->span));
   }
@@ -224,7 +230,7 @@ static void queue_wanted(struct expander *x, void *unused) {
   for (struct core_definition *done = NULL; done != table->wanted;) {
     struct core_definition *first = table->wanted;
     for (struct core_definition *each = first; each != done; each = each->next_wanted)
-      if (each->state == CORE_WANTED) run_in(x->rt, x->environment, expand_definition, each);
+      if (each->state == CORE_WANTED) run_in(x->rt, each->environment, expand_definition, each);
     done = first;
   }
   for (struct core_definition *each = table->wanted; each; each = each->next_wanted)

@@ -78,7 +78,7 @@ struct binding {
     enum keyword keyword;
   };
   uint32_t *items_needed;       /* of a body's variable: a reference raises this past `index` */
-  struct core_definition *core; /* its text in lib/core, which is read on first use */
+  struct core_definition *core; /* its built-in text, which is read on first use */
 };
 
 static inline bool is_variable(const struct binding *binding) {

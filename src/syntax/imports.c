@@ -15,11 +15,10 @@ static struct import_set import_library(struct expander *x, const struct syntax 
                                         struct syntax *specification) {
   struct library_name name = parse_library_name(x, form, specification);
   struct import_set set = {.standard = starts_with(specification, "scheme")};
+  const struct source *source = specification->span.source;
+  if (is_internal_library(name) && !(source && source->built_in))
+    syntax_error(x->rt, specification, "import: %s is for the built-in libraries alone", name.text);
   if (!strcmp(name.text, CORE_LIBRARY_NAME)) {
-    const struct source *source = specification->span.source;
-    if (!source || !source->built_in)
-      syntax_error(x->rt, specification, "import: %s is for the built-in libraries alone",
-                   name.text);
     set.whole_core = true;
     return set;
   }

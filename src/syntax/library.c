@@ -3,6 +3,7 @@
  * A library enters the table only when the whole of it has been expanded and queued. */
 #include "syntax/library.h"
 
+#include "runtime/object.h"
 #include "runtime/symbol.h"
 #include "syntax/macro.h"
 
@@ -31,6 +32,11 @@ struct library_name parse_library_name(struct expander *x, const struct syntax *
     path = arena_format(x->arena, "%s%s%s", path, word, last ? ".sld" : "/");
   }
   return (struct library_name){text, path};
+}
+
+bool is_internal_library(struct library_name name) {
+  static const char folder[] = "srfi/private/";
+  return !strcmp(name.text, CORE_LIBRARY_NAME) || !strncmp(name.path, folder, strlen(folder));
 }
 
 static const struct library *loaded_library(instance *rt, struct library_name name) {
@@ -98,6 +104,20 @@ static void add_to_body(struct expander *x, struct definition *definition, struc
   FOR_EACH (i, forms) PUSH(x->arena, definition->body, forms.items[i]);
 }
 
+/* (include-on-demand "file" ...), which is for the built-in libraries alone: see core.c. */
+static void include_on_demand(struct expander *x, struct syntax *form) {
+  const char *directory = directory_of(x->arena, form->span.source->name);
+  for (size_t i = 1; i < form->count; i++) {
+    value name = form->items[i]->datum;
+    const char *text =
+        is_string(name) ? string_to_utf8(x->rt, name, 0, string_length(name), NULL) : "";
+    const struct embedded_file *file =
+        find_embedded(arena_format(x->arena, "%s%s", directory, text));
+    if (!file) syntax_expected(x->rt, form, form->items[i], "the name of a built-in file");
+    core_index_file(x, file);
+  }
+}
+
 static void gather_declarations(struct expander *x, struct definition *definition,
                                 struct forms declarations) {
   static const char expected[] = "a declaration: export, import, begin, include, include-ci, "
@@ -116,6 +136,9 @@ static void gather_declarations(struct expander *x, struct definition *definitio
       add_to_body(x, definition, included_forms(x, form, false));
     else if (starts_with(form, "include-ci"))
       add_to_body(x, definition, included_forms(x, form, true));
+    else if (starts_with(form, "include-on-demand") && form->span.source &&
+             form->span.source->built_in)
+      include_on_demand(x, form);
     else if (starts_with(form, "include-library-declarations"))
       gather_declarations(x, definition, included_forms(x, form, false));
     else if (starts_with(form, "cond-expand"))
@@ -203,8 +226,7 @@ void define_library(struct expander *x, struct syntax *form) {
   expect_list(rt, form, form, 2, ANY_LENGTH, "(define-library (name ...) declaration ...)");
   struct library_name name = parse_library_name(x, form, form->items[1]);
   const struct embedded_file *embedded = find_embedded(name.path);
-  bool reserved =
-      (embedded && is_under(embedded, "scheme/")) || !strcmp(name.text, CORE_LIBRARY_NAME);
+  bool reserved = (embedded && is_under(embedded, "scheme/")) || is_internal_library(name);
   if (reserved && !(form->span.source && form->span.source->built_in))
     syntax_error(rt, form->items[1], "define-library: %s is built in, and cannot be defined again",
                  name.text);

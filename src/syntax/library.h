@@ -31,6 +31,8 @@ struct importer {
 /* `name` is a part of `form`. */
 struct library_name parse_library_name(struct expander *x, const struct syntax *form,
                                        struct syntax *name);
+/* Whether only the built-in libraries may import it. */
+bool is_internal_library(struct library_name name);
 /* Loads the library if need be. `at` is where it is asked for. */
 const struct library *find_library(struct expander *x, struct library_name name,
                                    const struct syntax *at);
@@ -63,6 +65,8 @@ const struct source *read_source_file(struct expander *x, const char *path,
 struct environment *core_environment(instance *rt);
 /* The primitive or global of that name, which must exist. */
 struct binding *core_variable(instance *rt, const char *name);
+/* Binds what a built-in file defines, in the expander's environment, without reading it yet. */
+void core_index_file(struct expander *x, const struct embedded_file *file);
 void core_load_macro(instance *rt, struct binding *binding);
 /* Notes that a definition must run. */
 void core_want(instance *rt, struct core_definition *definition);

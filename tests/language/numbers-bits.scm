@@ -1,10 +1,6 @@
 ;;; The bitwise operations, which see a negative integer in two's complement.
 
-(import (scheme base)
-        (only (ringtail core)
-              arithmetic-shift bit-count bitwise-and bitwise-ior bitwise-not bitwise-xor
-              integer-length)
-        (tests check))
+(import (scheme base) (srfi 151) (tests check))
 
 (check (bitwise-and) -1)
 (check (bitwise-ior) 0)
