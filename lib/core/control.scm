@@ -32,13 +32,17 @@
 
 ;;; Continuations
 
+;; `capture` must stay a procedure, as its continuation is what it captures. The rest inlines, so a
+;; receiver that is a lambda needs no closure, and nor does a continuation that is only called.
 (define (call-with-current-continuation receiver)
-  (let ((frames (%capture)) (winders (%winders)) (handlers (%handlers)))
-    (define continuation
-      (case-lambda
-        ((result) (%throw frames winders handlers result))
-        (results (%throw frames winders handlers (apply values results)))))
-    (receiver continuation)))
+  (define (capture)
+    (let ((frames (%capture)) (winders (%winders)) (handlers (%handlers)))
+      (define continuation
+        (case-lambda
+          ((result) (%throw frames winders handlers result))
+          (results (%throw frames winders handlers (apply values results)))))
+      (receiver continuation)))
+  (capture))
 
 (define call/cc call-with-current-continuation)
 

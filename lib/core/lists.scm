@@ -82,7 +82,7 @@
   (let loop ((rest items) (reversed '()) (steps (%steps-before-check)))
     (cond ((pair? rest)
            (%check-finite 'reverse steps rest)
-           (loop (cdr rest) (cons (car rest) reversed) (- steps 1)))
+           (loop (cdr rest) (cons (car rest) reversed) (%count-down steps)))
           ((null? rest) reversed)
           (else (%fail 'reverse "a list" items)))))
 
@@ -127,7 +127,7 @@
              clause ...
              (else
               (%check-finite who steps rest)
-              (loop (cdr rest) (- steps 1))))))))
+              (loop (cdr rest) (%count-down steps))))))))
 
 (define-syntax %member
   (syntax-rules ()
@@ -213,7 +213,7 @@
        (if (pair? items)
            (begin (%check-finite 'for-each steps items)
                   (f (car items))
-                  (loop (cdr items) (- steps 1)))
+                  (loop (cdr items) (%count-down steps)))
            (%check-tail 'for-each items))))
     ((f lefts rights)
      (%check-head 'for-each lefts)
@@ -222,7 +222,7 @@
        (if (and (pair? lefts) (pair? rights))
            (begin (%check-finite 'for-each steps lefts rights)
                   (f (car lefts) (car rights))
-                  (loop (cdr lefts) (cdr rights) (- steps 1)))
+                  (loop (cdr lefts) (cdr rights) (%count-down steps)))
            (begin (%check-tail 'for-each lefts)
                   (%check-tail 'for-each rights)))))
     ((f items . more) (%for-each-lists f (cons items more)))))

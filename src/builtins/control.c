@@ -60,11 +60,6 @@ static value values_to_list(instance *rt, value v, value least) {
   return list_of(rt, ((struct values *)as_object(v))->items, 0, count_values(v));
 }
 
-static value reinstate(instance *rt, value frames) {
-  stack_reinstate(rt, frames);
-  return UNSPECIFIED;
-}
-
 #define ROOT_ACCESSORS(name, root)                                                                 \
   static value get_##name(instance *rt) { return rt->roots[root]; }                                \
   static value set_##name(instance *rt, value v) {                                                 \
@@ -107,7 +102,7 @@ const struct primitive control_primitives[] = {
      P_NO_ALLOCATION | P_NAMELESS},
     {"%values->list", LEAF(values_to_list), {T_ANY, T_FIXNUM}, T_LIST, P_NAMELESS},
     {"%capture", LEAF(stack_capture), {0}, T_ANY, P_CONTROL | P_NAMELESS},
-    {"%reinstate", LEAF(reinstate), {T_ANY}, T_OTHER, P_CONTROL | P_NO_ALLOCATION},
+    {"%reinstate", LEAF(stack_reinstate), {T_ANY}, T_OTHER, P_CONTROL | P_NO_ALLOCATION},
     {"%built-in-named?", LEAF(built_in_named_p), {T_ANY, T_SYMBOL}, T_BOOLEAN, P_NO_ALLOCATION},
     {"%collect", LEAF(collect), {0}, T_OTHER, 0},
     ROOT_ROWS("winders", winders),

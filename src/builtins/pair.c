@@ -81,6 +81,12 @@ static bool is_circular(value list) {
   return false;
 }
 
+/* For the step counters of lib/core/lists.scm, which could not run long enough to overflow. */
+static value count_down(instance *rt, value steps) {
+  (void)rt;
+  return make_fixnum(fixnum_value(steps) - 1);
+}
+
 static value circular_p(instance *rt, value list) {
   (void)rt;
   return make_boolean(is_circular(list));
@@ -117,7 +123,8 @@ const struct primitive pair_primitives[] = {
     {"list", LEAF(list_of_arguments), {REST}, T_LIST, P_REMOVABLE},
     {"make-list", LEAF(list_make), {T_FIXNUM, T_ANY | OPTIONAL}, T_LIST, 0},
     {"list-copy", LEAF(list_copy), {T_ANY}, T_ANY, 0},
-    {"%circular?", LEAF(circular_p), {T_ANY}, T_BOOLEAN, P_PURE},
+    {"%count-down", LEAF(count_down), {T_FIXNUM}, T_FIXNUM, P_PURE},
+    {"%circular?", LEAF(circular_p), {T_ANY}, T_BOOLEAN, P_PURE | P_RARE},
     {"%fail-index", LEAF(fail_index), {T_SYMBOL, T_ANY, T_ANY}, 0, P_NAMELESS | P_NO_ALLOCATION},
     PATHS(PATH_ROW) /* caar to cddddr */
     {0},

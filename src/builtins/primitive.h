@@ -40,6 +40,9 @@ enum primitive_flags {
   /* Its error messages name the operation themselves. */
   P_NAMELESS = 1 << 6,
 
+  /* It is seldom reached, so the path that calls it is laid out with the cold code. */
+  P_RARE = 1 << 7,
+
   P_PURE = P_FOLDABLE | P_REMOVABLE | P_NO_ALLOCATION,
 };
 

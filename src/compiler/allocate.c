@@ -451,6 +451,7 @@ static void allocate_block(struct allocator *a, struct block *block) {
 static void find_hints(struct allocator *a, const struct block *block) {
   for (size_t i = block->instructions.count; i--;) {
     const struct instruction *instruction = &block->instructions.items[i];
+    a->blocks[block->index].leads_to_call |= instruction->operation == OP_CALL;
     for (uint32_t k = 0; k < instruction->count; k++) {
       struct operand operand = instruction->operands[k];
       if (!is_temporary(operand) || !operand.dies) continue;
@@ -461,6 +462,8 @@ static void find_hints(struct allocator *a, const struct block *block) {
     }
   }
   for (size_t s = 0; s < 2 && block->successors[s]; s++) {
+    if (!block->successors[s]->cold)
+      a->blocks[block->index].leads_to_call |= a->blocks[block->successors[s]->index].leads_to_call;
     uint32_t *last = &a->blocks[block->successors[s]->index].last_back_edge;
     if (block->successors[s]->index <= block->index && block->successors[s]->cold == block->cold &&
         !*last)

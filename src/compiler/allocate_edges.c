@@ -109,6 +109,9 @@ void enter_block(struct allocator *a, struct block *block) {
   const struct arrangement *leading = leading_edge(a, block)->arrangement;
   clear_locations(a);
   a->has_frame = leading->has_frame;
+  for (const struct edge *edge = allocation->edges; edge && allocation->leads_to_call;
+       edge = edge->next)
+    a->has_frame = a->has_frame || (counts(edge, block) && edge->arrangement->has_frame);
   for (uint32_t i = 0; i < block->live_count; i++) {
     struct location at = leading->locations[i];
     if (at.in_register != NOWHERE) put_in_register(a, block->live[i], at.in_register);

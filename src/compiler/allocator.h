@@ -38,6 +38,7 @@ struct block_allocation {
   struct edge *edges; /* into it, from the blocks that are done */
   struct arrangement *arrangement;
   uint32_t last_back_edge; /* the index of the last hot block that jumps back to it, plus one */
+  bool leads_to_call;      /* on some hot path forward */
   struct block *before;    /* a block of moves that falls through to it */
 };
 

@@ -51,6 +51,7 @@ struct graph *compile_version(instance *rt, struct version *version, const struc
   inspect(rt, flow, version, STAGE_FLOW);
 
   struct graph *graph = specialise(rt, version, flow);
+  if (optimises(rt, OPTIMISE_SEARCH)) make_searches(graph);
   place_polls(graph);
   lay_out(graph);
   find_liveness(graph);

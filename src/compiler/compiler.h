@@ -19,7 +19,8 @@
   X(PRIMITIVES, "primitives")                                                                      \
   X(TYPES, "types")                                                                                \
   X(BLOCK_VERSIONS, "block-versions")                                                              \
-  X(FUNCTION_VERSIONS, "function-versions")
+  X(FUNCTION_VERSIONS, "function-versions")                                                        \
+  X(SEARCH, "search")
 
 /* X(constant, name). --dump=NAME prints the IR after that stage. */
 #define STAGES(X) X(TERMS, "terms") X(FLOW, "flow") X(LOW, "low") X(REGISTERS, "registers")

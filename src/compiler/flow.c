@@ -114,6 +114,7 @@ static struct operand build_primitive(struct builder *b, const struct term *term
       add_operation(b, OP_PRIMITIVE, term->place, term->primitive, term->count,
                     build_operands(b, term, term->count));
   instruction->spread = term->spread;
+  if (term->primitive->flags & P_RARE) b->block->cold = true;
   struct operand result = instruction->result;
   if (!term->primitive->result) {
     add_instruction(b, OP_RETURN, NO_OPERAND, 1, &result);
@@ -285,11 +286,21 @@ static struct block *build_test(struct builder *b, const struct term *test) {
   return to.otherwise;
 }
 
+/* Delivers `truth` if the test holds, and otherwise its opposite. */
+static void deliver_truth(struct builder *b, const struct term *test, bool truth,
+                          struct destination to) {
+  struct block *otherwise = build_test(b, test);
+  deliver(b, immediate_value(make_boolean(truth)), to);
+  start_block(b, otherwise);
+  deliver(b, immediate_value(make_boolean(!truth)), to);
+}
+
 static bool is_reference(const struct term *term, const struct local *local) {
   return term->kind == TERM_LOCAL && term->local == local;
 }
 
 static bool is_boolean_term(const struct term *term) {
+  while (term->kind == TERM_LET) term = term->parts[1];
   return term->kind == TERM_PRIMITIVE && term->primitive->result == T_BOOLEAN;
 }
 
@@ -376,59 +387,55 @@ static bool build_primitive_to(struct builder *b, const struct term *term, struc
     end_in_test(b, term->place, term->primitive, term->count, build_operands(b, term, term->count),
                 to);
   } else {
-    struct block *otherwise = build_test(b, term);
-    deliver(b, immediate_value(TRUE_VALUE), to);
-    start_block(b, otherwise);
-    deliver(b, immediate_value(FALSE_VALUE), to);
+    deliver_truth(b, term, true, to);
   }
   return true;
 }
 
 /* Builds the first part of a term. Gives the part that is left to go to `to`, or NULL. */
 static const struct term *build_step(struct builder *b, const struct term *term,
-                                     struct destination *to) {
+                                     struct destination to) {
   switch (term->kind) {
   case TERM_IF: {
     struct block *otherwise = build_test(b, term->parts[0]);
-    build(b, term->parts[1], *to);
+    build(b, term->parts[1], to);
     start_block(b, otherwise);
     return term->parts[2];
   }
   case TERM_LET: {
-    const struct term *body = term->parts[1], *rest = build_let_as_test(b, term, *to);
+    const struct term *body = term->parts[1], *rest = build_let_as_test(b, term, to);
     if (rest) return rest;
-    if (to->kind == TO_BRANCH && is_primitive(body, "not") && term->local &&
-        is_reference(body->parts[0], term->local) && term->local->references == 1) {
-      *to = reversed(*to);
-      return term->parts[0];
+    if (term->local && is_primitive(body, "not") && is_reference(body->parts[0], term->local)) {
+      deliver_truth(b, term->parts[0], false, to);
+      return NULL;
     }
     build_let(b, term);
     return body;
   }
   case TERM_FIX: build_closures(b, term); return term->parts[0];
-  case TERM_LOOP: build_loop(b, term, *to); return NULL;
+  case TERM_LOOP: build_loop(b, term, to); return NULL;
   case TERM_JUMP:
     jump_with(b, &term->label->parameters, build_operands(b, term, term->count),
               term->label->block);
     return NULL;
   case TERM_RECEIVE: build_producer(b, term); return term->parts[1];
   case TERM_CALL:
-    if (to->kind != TO_RETURN || !is_tail_call(term->place)) break;
+    if (to.kind != TO_RETURN || !is_tail_call(term->place)) break;
     build_call(b, term, true);
     return NULL;
   case TERM_PRIMITIVE:
-    if (build_primitive_to(b, term, *to)) return NULL;
+    if (build_primitive_to(b, term, to)) return NULL;
     break;
   default: break;
   }
-  deliver(b, build_value(b, term), *to);
+  deliver(b, build_value(b, term), to);
   return NULL;
 }
 
 static void build(struct builder *b, const struct term *term, struct destination to) {
   check_c_stack(b->rt);
   bool unpacked = b->unpacked;
-  while (term) term = build_step(b, term, &to);
+  while (term) term = build_step(b, term, to);
   b->unpacked = unpacked;
 }
 

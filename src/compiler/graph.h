@@ -220,6 +220,7 @@ struct graph *build_flow(instance *rt, const struct version *version);
 /* Fills in `live` and `dies`, and drops pure instructions whose results are not used. */
 void find_liveness(struct graph *graph);
 struct graph *specialise(instance *rt, const struct version *version, const struct graph *flow);
+void make_searches(struct graph *graph);
 void place_polls(struct graph *graph);
 void lay_out(struct graph *graph);
 void allocate_registers(struct graph *graph, const struct target *target, struct unit *unit);

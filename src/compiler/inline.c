@@ -122,11 +122,11 @@ void simplify_clauses(struct simplifier *s, struct function *function,
 
 static struct call simplify_arguments(struct simplifier *s, struct context context,
                                       struct node *node) {
-  context.tail = false;
   struct call call = {node, NEW_ARRAY(s->scratch, struct meaning, node->call.count),
                       node->call.count};
   for (uint32_t i = 0; i < call.count; i++)
-    call.arguments[i] = settle(s, meaning_of(s, context, node->call.arguments[i]), FALSE_VALUE);
+    call.arguments[i] =
+        settle(s, operand_meaning(s, context, node->call.arguments[i]), FALSE_VALUE);
   return call;
 }
 
@@ -273,15 +273,13 @@ static struct term *receive_inline(struct simplifier *s, struct context context,
 }
 
 struct meaning simplify_call(struct simplifier *s, struct context context, struct node *node) {
-  struct context inner = context;
-  inner.tail = false;
   /* A variable is read last, so that it need not be kept across the calls in the arguments. */
   struct node *head = node->call.callee;
   bool read_last = head->kind == NODE_GLOBAL || head->kind == NODE_LOCAL;
   struct meaning callee = {0};
-  if (!read_last) callee = settle(s, meaning_of(s, inner, head), FALSE_VALUE);
+  if (!read_last) callee = settle(s, operand_meaning(s, context, head), FALSE_VALUE);
   struct call call = simplify_arguments(s, context, node);
-  if (read_last) callee = settle(s, meaning_of(s, inner, head), FALSE_VALUE);
+  if (read_last) callee = settle(s, operand_meaning(s, context, head), FALSE_VALUE);
 
   struct meaning result = {0};
   if (callee.primitive && primitive_accepts(callee.primitive, call.count)) {

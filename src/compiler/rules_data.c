@@ -117,6 +117,26 @@ static void lower_path(struct lowering *l, const struct rule *rule, const struct
   }
 }
 
+static void lower_count_down(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  (void)rule;
+  emit(l, OP_SUBTRACT, result_of(l), OPERANDS(x[0], fixnum_operand(1)));
+  define_result(l, fact_of_types(T_FIXNUM));
+}
+
+/* `detail` is the offset of the part. */
+static void lower_complex_part(struct lowering *l, const struct rule *rule,
+                               const struct operand *x) {
+  if (!(fact_of(l, x[0]).types & T_COMPLEX)) {
+    lower_leaf(l);
+    return;
+  }
+  value header = make_header(OBJECT_COMPLEX, align_object(sizeof(struct complex_number)));
+  escape_unless(l, tagged(x[0], POINTER_MASK, TAG_OBJECT));
+  escape_unless(l, compare(emit_load(l, x[0], -TAG_OBJECT), IF_EQUAL, immediate_value(header)));
+  give_load(l, x[0], NO_OPERAND, (int32_t)rule->detail, UNKNOWN_FACT);
+  join_with_leaf(l);
+}
+
 static void lower_set_pair(struct lowering *l, const struct rule *rule, const struct operand *x) {
   emit_store_value(l, x[0], NO_OPERAND, (int32_t)rule->detail, x[1]);
   give_unspecified(l);
@@ -354,6 +374,9 @@ const struct rule data_rules[] = {
     RULE("set-car!", lower_set_pair, FIELD(pair, car, TAG_PAIR)),
     RULE("set-cdr!", lower_set_pair, FIELD(pair, cdr, TAG_PAIR)),
     RULE("list", lower_list, 0),
+    RULE("%count-down", lower_count_down, 0),
+    RULE("real-part", lower_complex_part, FIELD(complex_number, real, TAG_OBJECT)),
+    RULE("imag-part", lower_complex_part, FIELD(complex_number, imaginary, TAG_OBJECT)),
     RULE("vector", lower_construct, TAG_VECTOR),
     RULE("make-vector", lower_make_vector, 0),
     RULE("vector-length", lower_length, TAG_VECTOR),

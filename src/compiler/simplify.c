@@ -176,6 +176,15 @@ struct term *simplify(struct simplifier *s, struct context context, struct node 
   return close_pending(s, mark, term);
 }
 
+struct meaning operand_meaning(struct simplifier *s, struct context context, struct node *node) {
+  const struct pending *mark = s->pending;
+  context.tail = false;
+  struct meaning meaning = meaning_of(s, context, node);
+  if (meaning.term && !is_settled(meaning.term))
+    meaning.term = close_pending(s, mark, meaning.term);
+  return meaning;
+}
+
 static struct deferred *defer(struct simplifier *s, struct context context, struct node *lambda,
                               struct pending *group) {
   struct deferred *deferred = NEW(s->scratch, struct deferred);
@@ -238,7 +247,7 @@ static void bind_letrec(struct simplifier *s, struct context context, const stru
       bind_group(s, context, letrec, &order->positions[group->start], group->end - group->start);
     else
       bind_meaning(s, context.scope, letrec->let.variables[first],
-                   meaning_of(s, non_tail(context), letrec->let.values[first]));
+                   operand_meaning(s, context, letrec->let.values[first]));
   }
 }
 
@@ -264,7 +273,7 @@ static struct term *simplify_set_global(struct simplifier *s, struct context con
     set->parts[0]->function = toplevel_function(routine_of(global->constant, global->unit));
     return set;
   }
-  struct meaning meaning = meaning_of(s, non_tail(context), node->set.value);
+  struct meaning meaning = operand_meaning(s, context, node->set.value);
   set->parts[0] = term_of(s, settle(s, meaning, global->name));
   struct term *check = bound_check(s, context, node->span, global);
   if (check && node->kind == NODE_SET_GLOBAL) add_effect(s, check);
@@ -315,7 +324,7 @@ static struct node *step(struct simplifier *s, struct context context, struct no
   case NODE_SET_GLOBAL:
   case NODE_DEFINE_GLOBAL: result->term = simplify_set_global(s, context, node); return NULL;
   case NODE_IF: {
-    struct meaning test = meaning_of(s, non_tail(context), node->branch.test);
+    struct meaning test = operand_meaning(s, context, node->branch.test);
     struct node *branch = known_branch(s, node, test);
     if (branch) return branch;
     struct term *then = simplify(s, context, node->branch.then);
@@ -331,7 +340,7 @@ static struct node *step(struct simplifier *s, struct context context, struct no
   case NODE_LET:
     for (uint32_t i = 0; i < node->let.count; i++)
       bind_meaning(s, context.scope, node->let.variables[i],
-                   meaning_of(s, non_tail(context), node->let.values[i]));
+                   operand_meaning(s, context, node->let.values[i]));
     return node->let.body;
   case NODE_LETREC: {
     const struct routine *first =

@@ -76,6 +76,9 @@ struct local *new_local(struct simplifier *s, value name);
 const struct place *make_place(struct simplifier *s, struct context context, struct span span);
 /* Simplifies an expression. What must be evaluated first, and lambdas, go on s->pending. */
 struct meaning meaning_of(struct simplifier *s, struct context context, struct node *node);
+/* The same out of tail position. A result that is opaque anyway keeps its bindings inside it, where
+ * the flow builder can see that they only serve a test. */
+struct meaning operand_meaning(struct simplifier *s, struct context context, struct node *node);
 struct term *term_of(struct simplifier *s, struct meaning meaning);
 /* Makes a meaning safe to use many times or later, by binding it to a local if need be. */
 struct meaning settle(struct simplifier *s, struct meaning meaning, value name);

@@ -2,7 +2,8 @@
  *
  * An engine runs compiled code on the Scheme stack. Whenever it calls C, rt->stack_pointer points
  * at a return address, rt->heap_top is up to date, and live registers are in rt->registers. It
- * reads all three back afterwards, since C may have moved the frame or collected. */
+ * reads all three back afterwards, since C may have moved the frame or collected. stack.h says how
+ * a return address leads to its site. */
 #ifndef RINGTAIL_RUNTIME_ENGINE_H
 #define RINGTAIL_RUNTIME_ENGINE_H
 
@@ -22,7 +23,7 @@ struct engine {
   const void *(*compile)(instance *rt, struct version *version);
   /* The `code` for closures of a procedure that has not been compiled yet. */
   const void *(*make_stub)(instance *rt, struct procedure *procedure);
-  const struct site *(*describe)(const instance *rt, const void *return_address);
+
   void (*free_code)(instance *rt, struct unit *unit);
 };
 

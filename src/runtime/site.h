@@ -1,7 +1,7 @@
 /* Sites: the static description of a frame, which the collector, call/cc and backtraces all read.
  *
- * A frame is a return address followed by `frame_size` slots. The engine leads from the address to
- * the site. Sites and places live in the arena of the unit whose code they describe. */
+ * A frame is a return address followed by `frame_size` slots. The address leads to the site.
+ * Sites and places live in the arena of the unit whose code they describe. */
 #ifndef RINGTAIL_RUNTIME_SITE_H
 #define RINGTAIL_RUNTIME_SITE_H
 

@@ -83,19 +83,28 @@ void stack_plant_watermark(instance *rt) {
   *frame = stack->barrier;
 }
 
-/* Frames are a few words long: a call to memmove would cost more than the copy. */
-static void copy_words_down(value *to, const value *from, size_t count) {
+/* Frames are a few words long: a call to memmove would cost more than the copy. `to` is not below
+ * `from`, unless they are apart. */
+static inline void copy_words(value *to, const value *from, size_t count) {
   while (count--) ((volatile value *)to)[count].bits = from[count].bits;
+}
+
+/* Puts the running procedure's frame, of `words` words, just above `below`. */
+static inline void move_top_frame(instance *rt, value *below, size_t words) {
+  value *from = rt->stack_pointer, *to = rt->stack_pointer = below - words;
+  if (to >= from)
+    copy_words(to, from, words);
+  else
+    for (size_t i = 0; i < words; i++) ((volatile value *)to)[i].bits = from[i].bits;
 }
 
 /* Lays the first of `frames` at the base of the stack, with the `kept` words that are on top of
  * the stack above it. */
-static void restore_frame(instance *rt, value frames, size_t kept) {
+static inline void restore_frame(instance *rt, value frames, size_t kept) {
   const struct frame_object *frame = as_object(frames);
-  size_t words = 1 + site_at(rt, frame->return_address)->frame_size;
-  value *bottom = rt->stack->base - words;
-  rt->stack_pointer = memmove(bottom - kept, rt->stack_pointer, kept * WORD_SIZE);
-  copy_words_down(bottom, &frame->return_address, words);
+  value *bottom = rt->stack->base - frame->words;
+  move_top_frame(rt, bottom, kept);
+  copy_words(bottom, &frame->return_address, frame->words);
   rt->roots[ROOT_CONTINUATION] = frame->next;
 }
 
@@ -109,63 +118,50 @@ bool stack_pass_barrier(instance *rt) {
   return true;
 }
 
-static size_t frame_object_size(size_t words) {
-  return align_object(offsetof(struct frame_object, return_address) + words * WORD_SIZE);
-}
-
 /* Copies the frames from `first` to the base, and chains them to those already in the heap. */
-static value copy_frames_to_heap(instance *rt, const value *first) {
+static inline value copy_frames_to_heap(instance *rt, const value *first) {
+  const value *base = rt->stack->base;
   value older = rt->roots[ROOT_CONTINUATION];
+  size_t older_depth = is_true(older) ? ((struct frame_object *)as_object(older))->depth : 0;
+  if (older_depth * WORD_SIZE > rt->options.stack_limit) raise_overflow(rt);
   value chain;
   value *link = &chain;
-  size_t depth = is_true(older) ? ((struct frame_object *)as_object(older))->depth : 0;
-  for (const value *frame = first; frame != rt->stack->base;) {
+  for (const value *frame = first; frame != base;) {
     size_t words = 1 + site_at(rt, *frame)->frame_size;
-    size_t size = frame_object_size(words);
+    size_t size = align_object(offsetof(struct frame_object, return_address) + words * WORD_SIZE);
     struct frame_object *copy = heap_allocate(rt, size, CONTENTS_RAW);
-    copy->header = make_header(OBJECT_FRAME, size);
-    copy->next = FALSE_VALUE;
-    copy_words_down(&copy->return_address, frame, words);
+    *copy = (struct frame_object){make_header(OBJECT_FRAME, size), older, words,
+                                  older_depth + (size_t)(base - frame), *frame};
+    copy_words(copy->slots, frame + 1, words - 1);
     *link = tag_pointer(copy, TAG_OBJECT);
-    if (!is_young(rt, link->bits)) heap_remember_object(rt, *link);
+    if (!is_young(rt, (uintptr_t)copy)) heap_remember_object(rt, *link);
     link = &copy->next;
-    depth += size;
     frame += words;
-  }
-  *link = older;
-  for (value v = chain; !same(v, older);) {
-    struct frame_object *copy = as_object(v);
-    copy->depth = depth;
-    depth -= copy->header.bits >> HEADER_SIZE_SHIFT;
-    v = copy->next;
   }
   return chain;
 }
 
 value stack_capture(instance *rt) {
   struct stack *stack = rt->stack;
-  value frames = rt->roots[ROOT_CONTINUATION];
-  if (is_true(frames) && ((struct frame_object *)as_object(frames))->depth / 4 >
-                             rt->options.stack_limit) /* a frame is up to four times as big there */
-    raise_overflow(rt);
   remove_watermark(stack);
   size_t kept = 1 + site_at(rt, *rt->stack_pointer)->frame_size;
-  frames = copy_frames_to_heap(rt, rt->stack_pointer + kept);
-  copy_words_down(stack->base - kept, rt->stack_pointer, kept);
-  rt->stack_pointer = stack->base - kept;
-  return rt->roots[ROOT_CONTINUATION] = frames;
+  if (rt->stack_pointer + kept != stack->base) {
+    rt->roots[ROOT_CONTINUATION] = copy_frames_to_heap(rt, rt->stack_pointer + kept);
+    move_top_frame(rt, stack->base, kept);
+  }
+  return rt->roots[ROOT_CONTINUATION];
 }
 
-void stack_reinstate(instance *rt, value frames) {
+value stack_reinstate(instance *rt, value frames) {
   struct stack *stack = rt->stack;
   stack->watermark = stack->base;
   size_t kept = 1 + site_at(rt, *rt->stack_pointer)->frame_size;
-  if (is_true(frames)) {
-    restore_frame(rt, frames, kept);
-    return;
-  }
-  rt->stack_pointer = memmove(stack->base - kept, rt->stack_pointer, kept * WORD_SIZE);
   rt->roots[ROOT_CONTINUATION] = frames;
+  if (is_true(frames))
+    restore_frame(rt, frames, kept);
+  else
+    move_top_frame(rt, stack->base, kept);
+  return UNSPECIFIED;
 }
 
 void stack_fail_top_frame(instance *rt) {

@@ -24,12 +24,19 @@ struct stack {
   value *watermark; /* where a return address has been replaced, or `base` */
   value replaced;   /* that return address */
   value barrier;
+  /* Native code has a table of sites, by return address. For an engine with none, the site is in
+   * the word before the address. */
+  const struct site *const *sites;
+  uintptr_t code_start;
 };
+
+enum { SITE_SPACING = 4 }; /* no two return addresses in native code are closer */
 
 struct frame_object {
   value header;
-  value next;   /* or #f */
-  size_t depth; /* in bytes, of this and all that follow */
+  value next;          /* or #f */
+  uint64_t words : 20; /* that it takes on the stack */
+  uint64_t depth : 44; /* the same, with all that follow it */
   value return_address;
   value slots[];
 };
@@ -46,8 +53,10 @@ void stack_set_barrier(instance *rt, const void *barrier);
 void stack_reset(instance *rt);
 
 static inline const struct site *site_at(const instance *rt, value return_address) {
-  const void *address = (const void *)(uintptr_t)return_address.bits;
-  return address == &failed_frame_site ? address : rt->engine->describe(rt, address);
+  const struct stack *stack = rt->stack;
+  if (return_address.bits == (uintptr_t)&failed_frame_site) return &failed_frame_site;
+  if (stack->sites) return stack->sites[(return_address.bits - stack->code_start) / SITE_SPACING];
+  return ((const struct site *const *)(uintptr_t)return_address.bits)[-1];
 }
 
 /* The site of a frame on the stack. Its slots start at frame + 1. */
@@ -64,8 +73,8 @@ void stack_plant_watermark(instance *rt);
 
 /* The continuation of the running procedure, as a chain of frame objects or #f. */
 value stack_capture(instance *rt);
-/* Makes the running procedure return to `frames`. */
-void stack_reinstate(instance *rt, value frames);
+/* Makes the running procedure return to `frames`. Like the last, it is a leaf as it stands. */
+value stack_reinstate(instance *rt, value frames);
 
 /* Replaces the top frame, in which C has raised a condition, by a failed frame. */
 void stack_fail_top_frame(instance *rt);

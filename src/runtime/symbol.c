@@ -16,7 +16,7 @@ struct symbol_table {
 static uint32_t hash_name(const char *name, size_t length) {
   uint32_t hash = 2166136261U; /* FNV-1a */
   for (size_t i = 0; i < length; i++) hash = (hash ^ (uint8_t)name[i]) * 16777619U;
-  return hash ^ hash >> 16;
+  return (hash ^ hash >> 16) & INT32_MAX; /* which compiled code can compare with directly */
 }
 
 static void link_symbol(struct symbol_table *table, struct symbol *symbol) {

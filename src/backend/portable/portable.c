@@ -34,11 +34,6 @@ static const void *make_stub(instance *rt, struct procedure *procedure) {
   return stub;
 }
 
-static const struct site *describe(const instance *rt, const void *return_address) {
-  (void)rt;
-  return ((const struct step *)return_address)[-1].site;
-}
-
 /* Steps are in the arenas of their units, so there is nothing else to free. */
 const struct engine portable_engine = {
-    .create = create, .run = run, .compile = compile, .make_stub = make_stub, .describe = describe};
+    .create = create, .run = run, .compile = compile, .make_stub = make_stub};

@@ -36,7 +36,7 @@ struct step {
     struct version *version;
     leaf_function leaf;
   };
-  const struct site *site;
+  const struct site *site; /* last, since it must come just before the return address */
 };
 
 /* translate.c: room for steps in the procedure's unit, after the procedure's address. */

@@ -1,21 +1,34 @@
 /* Encodes x86-64 instructions. */
 #include "backend/x86_64/assembler.h"
 
-enum { SHORT_JUMP_REACH = 126 };
+enum { SHORT_JUMP_REACH = 126, LINE_SIZE = 32, LONGEST_PAIR = 16, LONGEST_NO_OPERATION = 8 };
 
-void begin_second_pass(struct assembler *a, uint8_t *bytes, const uint8_t *origin) {
-  a->bytes = bytes;
-  a->origin = origin;
-  a->size = a->jump_count = a->label_count = 0;
-  a->first_labels.items = arena_copy(a->arena, a->labels.items, a->labels.count * sizeof(uint32_t));
+size_t assembled_size_limit(const struct assembler *a) {
+  return a->size + a->branch_count * LONGEST_PAIR;
 }
 
-void finish_second_pass(struct assembler *a) {
+void begin_second_pass(struct assembler *a, uint8_t *bytes, const uint8_t *origin) {
+  if (!a->bytes) {
+    a->first_labels = arena_copy(a->arena, a->labels.items, a->labels.count * sizeof(uint32_t));
+    a->short_reach = SHORT_JUMP_REACH;
+  }
+  a->bytes = bytes;
+  a->origin = origin;
+  a->size = a->jump_count = a->fixups.count = a->label_count = 0;
+  a->fusable_start = SIZE_MAX;
+}
+
+bool finish_second_pass(struct assembler *a) {
   FOR_EACH (i, a->fixups) {
     struct fixup fixup = a->fixups.items[i];
-    uint32_t displacement = a->labels.items[fixup.target] - fixup.end;
+    int32_t displacement = (int32_t)(a->labels.items[fixup.target] - fixup.end);
+    if (fixup.size == 1 && displacement != (int8_t)displacement) {
+      a->short_reach -= a->short_reach / 4 + 1;
+      return false;
+    }
     memcpy(a->bytes + fixup.end - fixup.size, &displacement, fixup.size);
   }
+  return true;
 }
 
 label new_label(struct assembler *a) {
@@ -30,14 +43,34 @@ void put_bytes(struct assembler *a, uint64_t bits, size_t count) {
   a->size += count;
 }
 
-void align_code(struct assembler *a, size_t alignment) {
-  static const uint64_t no_operations[] = {
+static void put_padding(struct assembler *a, size_t size) {
+  static const uint64_t no_operations[LONGEST_NO_OPERATION + 1] = {
       0, 0x90, 0x9066, 0x001f0f, 0x00401f0f, 0x0000441f0f, 0x441f0f66, 0x00801f0f, 0x00841f0f};
-  size_t padding = a->bytes ? -(uintptr_t)(a->origin + a->size) % alignment : alignment - 1;
-  for (size_t step; padding; padding -= step) {
-    step = padding < COUNT_OF(no_operations) ? padding : COUNT_OF(no_operations) - 1;
+  for (size_t step; size; size -= step) {
+    step = size < LONGEST_NO_OPERATION ? size : LONGEST_NO_OPERATION;
     put_bytes(a, no_operations[step], step);
   }
+}
+
+void align_code(struct assembler *a, size_t alignment) {
+  put_padding(a, a->bytes ? -(uintptr_t)(a->origin + a->size) % alignment : alignment - 1);
+}
+
+void begin_fused_pair(struct assembler *a) { a->fusable_start = a->size; }
+
+/* Skylake and its relatives do not cache the decoded form of a 32-byte line if a branch, with the
+ * comparison that it fuses with, reaches the line's end. Such a branch goes in the next line. */
+static void make_room_for_branch(struct assembler *a, size_t size) {
+  size_t start = a->fusable_start < a->size ? a->fusable_start : a->size;
+  size_t fused = a->size - start;
+  a->fusable_start = SIZE_MAX;
+  a->branch_count += a->pads_branches && !a->bytes;
+  size_t room = LINE_SIZE - ((uintptr_t)a->origin + start) % LINE_SIZE;
+  if (!a->pads_branches || !a->bytes || fused + size < room || room > LONGEST_PAIR) return;
+  memmove(a->bytes + start + room, a->bytes + start, fused);
+  a->size = start;
+  put_padding(a, room);
+  a->size += fused;
 }
 
 static void put_reference(struct assembler *a, label target, size_t size) {
@@ -121,11 +154,12 @@ void put_stack_operation(struct assembler *a, int opcode, int reg) {
 void put_jump(struct assembler *a, enum condition_code condition, label target) {
   bool is_short = false;
   if (a->bytes) {
-    int64_t distance = (int64_t)a->first_labels.items[target] - a->jumps.items[a->jump_count++];
-    is_short = distance >= -SHORT_JUMP_REACH && distance <= SHORT_JUMP_REACH;
+    int64_t distance = (int64_t)a->first_labels[target] - a->jumps.items[a->jump_count++];
+    is_short = distance > -a->short_reach && distance < a->short_reach;
   } else {
     PUSH(a->arena, a->jumps, (uint32_t)a->size);
   }
+  make_room_for_branch(a, is_short ? 2 : condition == CC_ALWAYS ? 5 : 6);
   if (condition == CC_ALWAYS)
     put_bytes(a, is_short ? 0xeb : X86_JUMP, 1);
   else if (is_short)
@@ -136,11 +170,23 @@ void put_jump(struct assembler *a, enum condition_code condition, label target) 
 }
 
 void put_transfer(struct assembler *a, int opcode, const void *address) {
+  make_room_for_branch(a, 5);
   put_bytes(a, (uint64_t)opcode, 1);
   put_bytes(a, (uintptr_t)address - ((uintptr_t)a->origin + a->size + 4), 4);
 }
 
+void put_indirect(struct assembler *a, int kind, machine_operand target) {
+  make_room_for_branch(a, 4);
+  put_instruction(a, X86_INDIRECT, kind, target);
+}
+
+void put_return(struct assembler *a) {
+  make_room_for_branch(a, 1);
+  put_bytes(a, X86_RET, 1);
+}
+
 void put_transfer_to_label(struct assembler *a, int opcode, label target) {
+  make_room_for_branch(a, 5);
   put_bytes(a, (uint64_t)opcode, 1);
   put_reference(a, target, 4);
 }

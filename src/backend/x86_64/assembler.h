@@ -88,7 +88,14 @@ enum arithmetic { ALU_ADD, ALU_OR, ALU_AND = 4, ALU_SUB, ALU_XOR, ALU_CMP };
 enum { SHIFT_ROL, SHIFT_ROR, SHIFT_SHL = 4, SHIFT_SHR, SHIFT_SAR = 7 };
 enum { UNARY_IMUL = 5, UNARY_DIV, UNARY_IDIV };
 enum { INDIRECT_CALL = 2, INDIRECT_JUMP = 4 };
-enum { X86_RET = 0xc3, X86_CALL = 0xe8, X86_JUMP = 0xe9, X86_PUSH = 0x50, X86_POP = 0x58 };
+enum {
+  X86_TEST_AL = 0xa8,
+  X86_RET = 0xc3,
+  X86_CALL = 0xe8,
+  X86_JUMP = 0xe9,
+  X86_PUSH = 0x50,
+  X86_POP = 0x58
+};
 
 typedef uint32_t label;
 
@@ -122,16 +129,23 @@ struct assembler {
   uint8_t *bytes;        /* where to write; NULL in the first pass */
   const uint8_t *origin; /* where the code will run */
   size_t size;
+  int64_t short_reach; /* how far apart in the first pass the ends of a short jump may be */
+  bool pads_branches;  /* see make_room_for_branch */
+  size_t branch_count;
+  size_t fusable_start; /* of the last instruction, if a branch fuses with it; otherwise past it */
   label label_count;
   ARRAY(uint32_t) labels; /* where each was last bound */
   size_t jump_count;
   ARRAY(uint32_t) jumps; /* where each started in the first pass */
-  ARRAY(uint32_t) first_labels;
+  const uint32_t *first_labels;
   ARRAY(struct fixup) fixups;
 };
 
+/* The most room that the second pass can need. */
+size_t assembled_size_limit(const struct assembler *a);
 void begin_second_pass(struct assembler *a, uint8_t *bytes, const uint8_t *origin);
-void finish_second_pass(struct assembler *a);
+/* Gives false if padding has put a short jump out of reach: the pass must be made again. */
+bool finish_second_pass(struct assembler *a);
 
 label new_label(struct assembler *a);
 void bind_label(struct assembler *a, label target);
@@ -152,5 +166,9 @@ void put_jump(struct assembler *a, enum condition_code condition, label target);
 /* X86_CALL or X86_JUMP, always with a 32-bit displacement. */
 void put_transfer(struct assembler *a, int opcode, const void *address);
 void put_transfer_to_label(struct assembler *a, int opcode, label target);
+void put_indirect(struct assembler *a, int kind, machine_operand target);
+void put_return(struct assembler *a);
+/* Says that the next instruction is a comparison, which a conditional jump follows at once. */
+void begin_fused_pair(struct assembler *a);
 
 #endif

@@ -39,10 +39,17 @@ static void map_for_perf(instance *rt, struct native *native) {
     native->executable = alias;
 }
 
+/* The processors of Intel's erratum on jumps that end at or cross a 32-byte boundary. */
+static bool dislikes_straddling_branches(void) {
+  return __builtin_cpu_is("skylake") || __builtin_cpu_is("skylake-avx512") ||
+         __builtin_cpu_is("cascadelake");
+}
+
 void code_space_create(instance *rt) {
   struct native *native = rt->engine_state = NEW(&rt->permanent, struct native);
   size_t affordable = round_to_huge_pages(memory_address_limit() / 64);
   native->capacity = affordable < LARGEST_CAPACITY ? affordable : LARGEST_CAPACITY;
+  native->pads_branches = dislikes_straddling_branches();
   if (rt->options.perf_map)
     map_for_perf(rt, native);
   else
@@ -101,10 +108,12 @@ const uint8_t *install_code(instance *rt, struct unit *unit, const char *name,
   struct assembler assembler = {.arena = &rt->compiler->arena};
   assemble(&assembler, context);
   bool is_packed = !unit || unit->permanent;
-  size_t offset = is_packed ? take_fresh(rt, assembler.size) : take_block(rt, unit, assembler.size);
-  begin_second_pass(&assembler, native->writable + offset, native->executable + offset);
-  assemble(&assembler, context);
-  finish_second_pass(&assembler);
+  size_t size = assembled_size_limit(&assembler);
+  size_t offset = is_packed ? take_fresh(rt, size) : take_block(rt, unit, size);
+  do {
+    begin_second_pass(&assembler, native->writable + offset, native->executable + offset);
+    assemble(&assembler, context);
+  } while (!finish_second_pass(&assembler));
   if (is_packed) native->used = offset + assembler.size;
   rt->statistics.code_bytes += assembler.size;
   if (native->perf_map)

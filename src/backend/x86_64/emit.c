@@ -47,8 +47,8 @@ static void emit_call(struct emitter *e, const struct instruction *call) {
   bool tail = call->operation == OP_TAIL_CALL;
   int opcode = tail ? X86_JUMP : X86_CALL;
   if (!call->version) {
-    put_instruction(e->a, X86_INDIRECT, tail ? INDIRECT_JUMP : INDIRECT_CALL,
-                    at(machine_register(CLOSURE_REGISTER), -TAG_CLOSURE));
+    put_indirect(e->a, tail ? INDIRECT_JUMP : INDIRECT_CALL,
+                 at(machine_register(CLOSURE_REGISTER), -TAG_CLOSURE));
   } else if (call->version == e->version) {
     put_transfer_to_label(e->a, opcode, 0);
   } else if (call->version->code) {
@@ -65,13 +65,14 @@ static void emit_call(struct emitter *e, const struct instruction *call) {
 static enum condition_code emit_tag_test(struct emitter *e, const struct instruction *test) {
   int reg = general_operand(e, test->operands[0]);
   int64_t tag = test->operands[1].bits;
+  if (tag && test->offset != UINT8_MAX) put_instruction(e->a, X86_LEA_32, RAX, at(reg, -tag));
+  begin_fused_pair(e->a);
   if (test->offset == UINT8_MAX) {
     put_instruction(e->a, X86_ARITHMETIC_BYTE, ALU_CMP, in_register(reg));
     put_bytes(e->a, (uint64_t)tag, 1);
   } else {
-    if (tag) put_instruction(e->a, X86_LEA_32, RAX, at(reg, -tag));
     if (tag)
-      put_bytes(e->a, 0xa8, 1); /* test al */
+      put_bytes(e->a, X86_TEST_AL, 1);
     else
       put_instruction(e->a, X86_TEST_BYTE, 0, in_register(reg));
     put_bytes(e->a, (uint64_t)test->offset, 1);
@@ -124,12 +125,15 @@ static enum condition_code emit_comparison(struct emitter *e, const struct instr
   struct operand second = test->operands[!swapped];
   machine_operand first =
       load ? address_of(load) : in_register(general_operand(e, test->operands[swapped]));
+  if (!is_small(second)) general_operand(e, second);
+  begin_fused_pair(e->a);
   if (is_immediate(second) && !second.bits && !load)
     put_instruction(e->a, X86_TEST, first.base, first);
   else if (is_immediate(second) && is_small(second))
     put_arithmetic_immediate(e->a, ALU_CMP, first, second.bits);
   else
-    put_instruction(e->a, X86_COMPARE_WITH_REGISTER, general_operand(e, second), first);
+    put_instruction(e->a, X86_COMPARE_WITH_REGISTER,
+                    is_immediate(second) ? RAX : register_of(second), first);
   return codes[test->comparison][swapped];
 }
 
@@ -155,6 +159,7 @@ static void emit_test(struct emitter *e, const struct instruction *test,
 
 /* At the end of a loop the poll's own branch goes round again. Gives the instructions it took. */
 static size_t emit_poll(struct emitter *e, const struct instruction *poll) {
+  begin_fused_pair(e->a);
   put_arithmetic(e->a, ALU_CMP, HEAP_TOP, INSTANCE_FIELD(heap_check));
   if (poll[1].operation != OP_JUMP || falls_through(e, 0)) {
     bind_label(e->a, add_detour(e, CC_NOT_BELOW, poll, write_attention));
@@ -172,11 +177,23 @@ static void adjust_stack(struct emitter *e, enum arithmetic operation) {
                              (int64_t)e->graph->frame_size * WORD_SIZE);
 }
 
+/* The processor would be sure to mispredict a return to another continuation, but may learn a jump.
+ */
+static void emit_return(struct emitter *e) {
+  if (e->returns_elsewhere) {
+    put_stack_operation(e->a, X86_POP, RAX);
+    put_indirect(e->a, INDIRECT_JUMP, in_register(RAX));
+  } else {
+    put_return(e->a);
+  }
+}
+
 /* Gives the number of instructions that it took. */
 static size_t emit_instruction(struct emitter *e, const struct instruction *instruction) {
   switch (instruction->operation) {
   case OP_POLL: return emit_poll(e, instruction);
   case OP_CHECK_STACK:
+    begin_fused_pair(e->a);
     put_arithmetic(e->a, ALU_CMP, RSP, INSTANCE_FIELD(stack_check));
     bind_label(e->a, add_detour(e, CC_BELOW, instruction, write_attention));
     break;
@@ -184,12 +201,13 @@ static size_t emit_instruction(struct emitter *e, const struct instruction *inst
     put_constant(e->a, RAX, (int64_t)(uintptr_t)instruction->primitive->leaf);
     call_stub(e, e->stubs->call_leaf, instruction);
     put_move(e->a, register_of(instruction->result), RAX);
+    if (instruction->primitive->leaf == LEAF(stack_reinstate)) e->returns_elsewhere = true;
     break;
   case OP_CALL:
   case OP_TAIL_CALL: emit_call(e, instruction); break;
   case OP_ENTER_FRAME: adjust_stack(e, ALU_SUB); break;
   case OP_LEAVE_FRAME: adjust_stack(e, ALU_ADD); break;
-  case OP_RETURN: put_bytes(e->a, X86_RET, 1); break;
+  case OP_RETURN: emit_return(e); break;
   case OP_JUMP: go_to_successor(e, 0); break;
   case OP_CHECK:
   case OP_BRANCH: emit_test(e, instruction, NULL); break;
@@ -209,6 +227,7 @@ static void assemble_version(struct assembler *a, void *context) {
   struct emitter *e = context;
   e->a = a;
   e->detours.count = e->constants.count = 0;
+  e->returns_elsewhere = false;
   FOR_EACH (i, e->graph->blocks) new_label(a);
   put_bytes(a, 0, ENTRY_OFFSET - WORD_SIZE);
   put_bytes(a, (uintptr_t)version_procedure(e->version), WORD_SIZE);
@@ -216,9 +235,11 @@ static void assemble_version(struct assembler *a, void *context) {
     const struct block *block = e->block = e->graph->blocks.items[b];
     if (block->is_loop_head && !block->cold && b) align_code(a, LOOP_ALIGNMENT);
     bind_label(a, (label)b);
+    a->pads_branches = !block->cold && native_of(e->rt)->pads_branches;
     for (size_t i = 0; i < block->instructions.count;)
       i += emit_instruction(e, &block->instructions.items[i]);
   }
+  a->pads_branches = false;
   FOR_EACH (i, e->detours) {
     bind_label(a, e->detours.items[i].start);
     e->detours.items[i].write(e, &e->detours.items[i]);

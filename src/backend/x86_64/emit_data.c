@@ -105,6 +105,7 @@ static void emit_store(struct emitter *e, const struct instruction *store) {
 static void test_young(struct emitter *e, int reg) {
   put_move(e->a, RAX, INSTANCE);
   put_arithmetic(e->a, ALU_SUB, RAX, in_register(reg));
+  begin_fused_pair(e->a);
   put_arithmetic_immediate(e->a, ALU_CMP, in_register(RAX), NURSERY_RESERVE);
 }
 
@@ -282,7 +283,8 @@ static void write_heap_box(struct emitter *e, const struct detour *detour) {
 }
 
 static void test_low_bits(struct emitter *e, int mask) {
-  put_instruction(e->a, X86_TEST_BYTE, 0, in_register(RAX));
+  begin_fused_pair(e->a);
+  put_bytes(e->a, X86_TEST_AL, 1);
   put_bytes(e->a, (uint64_t)mask, 1);
 }
 

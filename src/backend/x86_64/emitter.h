@@ -28,6 +28,7 @@ struct emitter {
   struct version *version;
   const struct graph *graph;
   const struct block *block;
+  bool returns_elsewhere; /* than to its caller, having changed the continuation */
   ARRAY(struct detour) detours;
   ARRAY(struct float_constant) constants;
 };

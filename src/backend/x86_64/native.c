@@ -11,6 +11,8 @@ static const struct target target = {
 
 static void create(instance *rt) {
   code_space_create(rt);
+  rt->stack->sites = native_of(rt)->sites;
+  rt->stack->code_start = (uintptr_t)native_of(rt)->executable;
   make_shared_stubs(rt);
   stack_set_barrier(rt, native_of(rt)->stubs.barrier);
 }
@@ -23,16 +25,12 @@ static const void *compile(instance *rt, struct version *version) {
   return emit_version(rt, version, compile_version(rt, version, &target));
 }
 
-static const struct site *describe(const instance *rt, const void *return_address) {
-  return *site_entry(native_of(rt), return_address);
-}
-
 const struct engine native_engine = {
     .create = create,
     .destroy = code_space_destroy,
     .run = run,
     .compile = compile,
     .make_stub = make_procedure_stub,
-    .describe = describe,
+
     .free_code = code_space_free,
 };

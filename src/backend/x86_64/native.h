@@ -8,6 +8,7 @@
 
 #include "backend/backend.h"
 #include "backend/x86_64/assembler.h"
+#include "runtime/stack.h"
 
 #include <stdio.h>
 
@@ -18,7 +19,7 @@ enum {
   FLOAT_REGISTER_COUNT = 14,
   CODE_ALIGNMENT = 32,
   SIZE_CLASS_COUNT = 32,
-  SITE_SPACING = 4, /* no two return addresses are closer */
+
 };
 
 /* The machine's number for one of the compiler's registers. Those for the arguments of a leaf are
@@ -64,6 +65,7 @@ struct native {
   size_t capacity, used;
   size_t free_blocks[SIZE_CLASS_COUNT]; /* offsets, each block holding the next */
   struct stubs stubs;
+  bool pads_branches;
   FILE *perf_map;
 };
 

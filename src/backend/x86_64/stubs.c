@@ -30,7 +30,7 @@ static void resume_scheme_stack(struct assembler *a) {
 static void call_rax_in_c(struct assembler *a) {
   leave_scheme_stack(a);
   put_move(a, RDI, INSTANCE);
-  put_instruction(a, X86_INDIRECT, INDIRECT_CALL, in_register(RAX));
+  put_indirect(a, INDIRECT_CALL, in_register(RAX));
   resume_scheme_stack(a);
 }
 
@@ -50,9 +50,9 @@ static const void *saving_stub(struct assembler *a, uintptr_t function, int argu
   call_rax_in_c(a);
   transfer_registers(a, X86_LOAD, X86_LOAD_DOUBLE);
   if (jumps)
-    put_instruction(a, X86_INDIRECT, INDIRECT_JUMP, in_register(RAX));
+    put_indirect(a, INDIRECT_JUMP, in_register(RAX));
   else
-    put_bytes(a, X86_RET, 1);
+    put_return(a);
   return start;
 }
 
@@ -84,8 +84,7 @@ static void assemble_entry(struct assembler *a) {
   resume_scheme_stack(a);
   for (uint32_t i = 0; i < ARGUMENT_REGISTERS; i++)
     put_instruction(a, X86_LOAD, machine_register(i), INSTANCE_FIELD(arguments[i]));
-  put_instruction(a, X86_INDIRECT, INDIRECT_JUMP,
-                  at(machine_register(CLOSURE_REGISTER), -TAG_CLOSURE));
+  put_indirect(a, INDIRECT_JUMP, at(machine_register(CLOSURE_REGISTER), -TAG_CLOSURE));
 }
 
 /* It leaves by a jump, since a second return would upset the processor's prediction of them. */
@@ -100,7 +99,7 @@ static void assemble_barrier(struct assembler *a) {
   put_jump(a, CC_EQUAL, finished);
   put_move(a, machine_register(RESULT_REGISTER), RBX);
   put_stack_operation(a, X86_POP, RAX);
-  put_instruction(a, X86_INDIRECT, INDIRECT_JUMP, in_register(RAX));
+  put_indirect(a, INDIRECT_JUMP, in_register(RAX));
 
   bind_label(a, finished);
   leave_scheme_stack(a);
@@ -108,7 +107,7 @@ static void assemble_barrier(struct assembler *a) {
   put_move(a, RAX, RBX);
   for (size_t i = COUNT_OF(preserved_by_c); i--;)
     put_stack_operation(a, X86_POP, preserved_by_c[i]);
-  put_bytes(a, X86_RET, 1);
+  put_return(a);
 }
 
 /* Boxes in the nursery while there is room, and otherwise goes on into a call of C. */
@@ -121,20 +120,21 @@ static void assemble_box(struct assembler *a) {
   put_instruction(a, X86_STORE, RAX, at(HEAP_TOP, offsetof(struct boxed_flonum, number)));
   put_instruction(a, X86_LEA, RAX, at(HEAP_TOP, TAG_OBJECT));
   put_arithmetic_immediate(a, ALU_ADD, in_register(HEAP_TOP), sizeof(struct boxed_flonum));
-  put_bytes(a, X86_RET, 1);
+  put_return(a);
   bind_label(a, full);
   saving_stub(a, (uintptr_t)box_bits, RAX, false);
 }
 
 static void assemble_shared_stubs(struct assembler *a, void *context) {
   struct stubs *stubs = context;
+  a->pads_branches = native_of(a->arena->rt)->pads_branches;
   stubs->enter = (value(*)(instance *, value, value))(uintptr_t)start_stub(a);
   assemble_entry(a);
   stubs->barrier = start_stub(a);
   assemble_barrier(a);
   stubs->call_leaf = start_stub(a);
   call_rax_in_c(a);
-  put_bytes(a, X86_RET, 1);
+  put_return(a);
   stubs->box = start_stub(a);
   assemble_box(a);
   stubs->attend = saving_stub(a, (uintptr_t)instance_attend, RAX, false);

@@ -95,6 +95,7 @@ static value minimum(instance *rt, value a, value b) { return extreme(rt, a, b, 
 static inline value operate(instance *rt, enum operation operation, value a, value b) {
   if (is_flonum(a) && is_flonum(b))
     return make_flonum(rt, double_operate(operation, flonum_value(a), flonum_value(b)));
+  if (is_complex(a) && is_complex(b)) return number_operate(rt, operation, a, b);
   expect_number(rt, a);
   return number_operate(rt, operation, a, expect_number(rt, b));
 }

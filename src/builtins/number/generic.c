@@ -71,7 +71,8 @@ static value real_operate(instance *rt, enum operation operation, value a, value
   return make_flonum(rt, double_operate(operation, x, y));
 }
 
-static value inexact_complex_operate(instance *rt, enum operation operation, value x, value y) {
+__attribute__((flatten)) static value
+inexact_complex_operate(instance *rt, enum operation operation, value x, value y) {
   const struct complex_number *first = as_object(x), *second = as_object(y);
   double a = flonum_value(first->real), b = flonum_value(first->imaginary);
   double c = flonum_value(second->real), d = flonum_value(second->imaginary);
