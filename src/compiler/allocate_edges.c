@@ -25,7 +25,8 @@ static bool counts(const struct edge *edge, const struct block *block) {
   return block->cold || !edge->from->cold;
 }
 
-/* The edge that has most in registers: the others have made calls, and can afford to load. */
+/* With a call ahead, the edge that has saved most, since the others would soon have to. Otherwise
+ * the one that has most in registers: the others have made calls, and can afford to load. */
 static const struct edge *leading_edge(const struct allocator *a, const struct block *block) {
   const struct edge *best = a->blocks[block->index].edges;
   uint32_t most = 0;
@@ -33,7 +34,9 @@ static const struct edge *leading_edge(const struct allocator *a, const struct b
   for (const struct edge *edge = best; edge; edge = edge->next) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < block->live_count; i++)
-      count += edge->arrangement->locations[i].in_register != NOWHERE;
+      count += a->blocks[block->index].leads_to_call
+                   ? edge->arrangement->locations[i].in_slot != NOWHERE
+                   : edge->arrangement->locations[i].in_register != NOWHERE;
     if (count < most || !counts(edge, block)) continue;
     most = count;
     best = edge;
@@ -88,6 +91,8 @@ static void load_ahead(struct allocator *a, uint32_t temporary, int spare) {
 static void prepare_loop(struct allocator *a, const struct block *head) {
   bool has_call = survey_loop(a, head);
   uint32_t mark = head->index + 1;
+  /* A procedure that calls itself in tail position may well return at once. */
+  if (has_call && head->index > 1) a->has_frame = true;
   for (uint32_t i = 0; i < head->live_count && a->has_frame; i++) {
     const struct temporary *t = &a->temporaries[head->live[i]];
     if (t->written_in_loop != mark && (has_call || t->read_in_loop != mark))

@@ -132,15 +132,16 @@ static void resize_nursery(instance *rt, size_t survived) {
   heap->nursery_limit = heap->nursery + size;
 }
 
-static void plan_next_major_collection(instance *rt) {
+/* A heap that is still growing gets more room, as copying it again soon would free little. */
+static void plan_next_major_collection(instance *rt, size_t before) {
   struct heap *heap = rt->heap;
   size_t live = old_size(heap);
   size_t limit = rt->options.heap_limit;
-  size_t growth = live + SMALLEST_GROWTH;
+  size_t growth = (live > before - before / 4 ? 3 * live : 2 * live) + SMALLEST_GROWTH;
   if (live + growth > limit) growth = (live < limit ? limit - live : 0) + limit / 8;
   heap->major_threshold = live + growth;
   heap->charged = 0;
-  trim_free_memory(heap, live + 2 * growth);
+  trim_free_memory(heap, live + growth + growth / 4);
 }
 
 void heap_collect_if_due(instance *rt) {
@@ -166,7 +167,7 @@ void heap_collect_if_due(instance *rt) {
   heap->minor_requested = heap->major_requested = false;
   if (major) {
     statistics->major_collections++;
-    plan_next_major_collection(rt);
+    plan_next_major_collection(rt, old + young);
   } else {
     statistics->minor_collections++;
     resize_nursery(rt, old_size(heap) - old);
