@@ -4,11 +4,17 @@
  * and with every block after at least one of its predecessors. */
 #include "compiler/graph.h"
 
+/* A base case, which in a loop or a recursion is the rarer one. */
+static bool returns_at_once(const struct block *block) {
+  return block->instructions.count <= 2 && terminator(block)->operation == OP_RETURN;
+}
+
 static size_t likelier_successor(const struct block *block) {
   const struct block *first = block->successors[0], *second = block->successors[1];
   if (!second) return 0;
   if (first->cold != second->cold) return first->cold;
-  return second->loop_depth > first->loop_depth;
+  if (first->loop_depth != second->loop_depth) return second->loop_depth > first->loop_depth;
+  return returns_at_once(first) && !returns_at_once(second);
 }
 
 void order_blocks(struct graph *graph) {

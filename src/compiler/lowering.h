@@ -33,6 +33,7 @@ struct lowering {
   const struct graph *flow;
   struct graph *low;
   struct block_versions *versions; /* by flow block; specialise.c's */
+  bool *counts_down; /* by flow temporary: a positive constant is subtracted from it */
   enum lane home_lane;
   bool splits; /* whether a block may have versions that differ in which numbers they know */
 

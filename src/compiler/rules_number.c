@@ -207,6 +207,27 @@ static bool narrow_ranges(struct fact *a, enum comparison comparison, struct fac
   }
 }
 
+static bool is_counter_test(const struct lowering *l, const struct operand *x) {
+  return is_temporary(x[0]) && x[0].index < l->flow->classes.count && l->counts_down[x[0].index] &&
+         same_operand(x[1], fixnum_operand(0)) && fact_of(l, x[0]).low < 0 &&
+         l->course.lane != LANE_COLD;
+}
+
+/* (= n 0), where n counts down. Asking whether it is positive also proves that the subtraction
+ * cannot overflow, and a negative one is rare. */
+static void test_counter(struct lowering *l, struct operand counter) {
+  struct block *done = new_block(l, false);
+  struct fact *fact = &l->facts[counter.index];
+  branch_unless(l, compare(counter, IF_GREATER, fixnum_operand(0)), done);
+  fact->low = 1;
+  answer(l, false);
+  l->block = done;
+  done->loop_depth = l->source_block->successors[0]->loop_depth;
+  branch_unless(l, compare(counter, IF_EQUAL, fixnum_operand(0)), escape_block(l));
+  fact->low = fact->high = 0;
+  answer(l, true);
+}
+
 static void fixnum_compare(struct lowering *l, const struct rule *rule, const struct operand *x) {
   const struct operand operands[] = {x[0], is_absent_operand(x[1]) ? fixnum_operand(0) : x[1]};
   enum comparison comparison = (enum comparison)rule->detail;
@@ -219,6 +240,10 @@ static void fixnum_compare(struct lowering *l, const struct rule *rule, const st
   }
   if (!possible[0] || !possible[1]) {
     answer(l, possible[1]);
+    return;
+  }
+  if (comparison == IF_EQUAL && is_counter_test(l, operands) && facts[0][0].high > 0) {
+    test_counter(l, operands[0]);
     return;
   }
   struct block *otherwise = new_block(l, false);

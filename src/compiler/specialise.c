@@ -250,6 +250,15 @@ static size_t next_block(const struct lowering *l, size_t index) {
   return index + 1;
 }
 
+static void note_counter(struct lowering *l, const struct instruction *first) {
+  if (first->operation != OP_PRIMITIVE || strcmp(first->primitive->name, "-") != 0 || first->spread)
+    return;
+  struct operand from = first->operands[0], amount = first->operands[1];
+  if (is_temporary(from) && is_immediate(amount) && is_fixnum((value){(uint64_t)amount.bits}) &&
+      amount.bits > 0)
+    l->counts_down[from.index] = true;
+}
+
 static bool mentions_flonum(const struct block *block) {
   FOR_EACH (i, block->instructions) {
     const struct instruction *instruction = &block->instructions.items[i];
@@ -273,6 +282,7 @@ static void survey(struct lowering *l) {
   FOR_EACH (i, l->flow->blocks) {
     const struct block *block = l->flow->blocks.items[i];
     size += 1 + block->live_count;
+    note_counter(l, &block->instructions.items[0]);
     if (mentions_flonum(block)) l->home_lane = LANE_FLONUM;
     if (!block->is_loop_head) continue;
     l->versions[i].next_ending_loop = l->versions[block->loop_end->index].ending_loop;
@@ -290,6 +300,7 @@ struct graph *specialise(instance *rt, const struct version *version, const stru
   struct lowering l = {.rt = rt, .version = version, .flow = flow, .low = low};
   l.versions = NEW_ARRAY(flow->arena, struct block_versions, flow->blocks.count);
   l.facts = NEW_ARRAY(flow->arena, struct fact, flow->classes.count);
+  l.counts_down = NEW_ARRAY(flow->arena, bool, flow->classes.count);
   survey(&l);
 
   l.source_block = flow->blocks.items[0];
