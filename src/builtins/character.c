@@ -57,6 +57,16 @@ ORDER_LEAVES(char_ci, compare_folded_chars)
 
 static bool is_decimal_digit(uint32_t c) { return uc_decimal_value(c) >= 0; }
 
+#define CATEGORY_TEST(test, mask)                                                                  \
+  static bool test(uint32_t c) { return uc_is_general_category_withtable(c, mask); }
+
+CATEGORY_TEST(is_title_case, UC_CATEGORY_MASK_Lt)
+CATEGORY_TEST(is_punctuation, UC_CATEGORY_MASK_P)
+CATEGORY_TEST(is_symbolic, UC_CATEGORY_MASK_S)
+CATEGORY_TEST(is_space_separator, UC_CATEGORY_MASK_Zs)
+CATEGORY_TEST(is_graphic, UC_CATEGORY_MASK_L | UC_CATEGORY_MASK_M | UC_CATEGORY_MASK_N |
+                              UC_CATEGORY_MASK_P | UC_CATEGORY_MASK_S)
+
 #define CHARACTER_LEAF(leaf, make_result, function)                                                \
   static value leaf(instance *rt, value c) {                                                       \
     (void)rt;                                                                                      \
@@ -68,6 +78,12 @@ CHARACTER_LEAF(char_numeric_p, make_boolean, is_decimal_digit)
 CHARACTER_LEAF(char_whitespace_p, make_boolean, uc_is_property_white_space)
 CHARACTER_LEAF(char_upper_case_p, make_boolean, uc_is_property_uppercase)
 CHARACTER_LEAF(char_lower_case_p, make_boolean, uc_is_property_lowercase)
+CHARACTER_LEAF(char_title_case_p, make_boolean, is_title_case)
+CHARACTER_LEAF(char_punctuation_p, make_boolean, is_punctuation)
+CHARACTER_LEAF(char_symbolic_p, make_boolean, is_symbolic)
+CHARACTER_LEAF(char_space_separator_p, make_boolean, is_space_separator)
+CHARACTER_LEAF(char_graphic_p, make_boolean, is_graphic)
+CHARACTER_LEAF(char_titlecase, make_char, uc_totitle)
 CHARACTER_LEAF(char_upcase, make_char, uc_toupper)
 CHARACTER_LEAF(char_downcase, make_char, uc_tolower)
 CHARACTER_LEAF(char_foldcase, make_char, fold_simply)
@@ -89,6 +105,12 @@ const struct primitive character_primitives[] = {
     {"%char-whitespace?", LEAF(char_whitespace_p), {T_CHAR}, T_BOOLEAN, P_PURE},
     {"%char-upper-case?", LEAF(char_upper_case_p), {T_CHAR}, T_BOOLEAN, P_PURE},
     {"%char-lower-case?", LEAF(char_lower_case_p), {T_CHAR}, T_BOOLEAN, P_PURE},
+    {"%char-title-case?", LEAF(char_title_case_p), {T_CHAR}, T_BOOLEAN, P_PURE},
+    {"%char-punctuation?", LEAF(char_punctuation_p), {T_CHAR}, T_BOOLEAN, P_PURE},
+    {"%char-symbolic?", LEAF(char_symbolic_p), {T_CHAR}, T_BOOLEAN, P_PURE},
+    {"%char-space-separator?", LEAF(char_space_separator_p), {T_CHAR}, T_BOOLEAN, P_PURE},
+    {"%char-graphic?", LEAF(char_graphic_p), {T_CHAR}, T_BOOLEAN, P_PURE},
+    {"%char-titlecase", LEAF(char_titlecase), {T_CHAR}, T_CHAR, P_PURE},
     {"%char-upcase", LEAF(char_upcase), {T_CHAR}, T_CHAR, P_PURE},
     {"%char-downcase", LEAF(char_downcase), {T_CHAR}, T_CHAR, P_PURE},
     {"char-foldcase", LEAF(char_foldcase), {T_CHAR}, T_CHAR, P_PURE},

@@ -88,6 +88,11 @@ static bool accepts_count(const struct procedure *procedure, uint32_t count) {
   return false;
 }
 
+static value accepts_p(instance *rt, value closure, value count) {
+  (void)rt;
+  return make_boolean(accepts_count(closure_procedure(closure), (uint32_t)fixnum_value(count)));
+}
+
 /* "2 arguments", "1 or 2 arguments", "at least 1 argument" */
 static const char *describe_counts(instance *rt, const struct procedure *procedure) {
   uint32_t most = 0;
@@ -133,6 +138,7 @@ const struct primitive errors_primitives[] = {
     {"emergency-exit", LEAF(end_with_status), {T_ANY | OPTIONAL}, 0, P_FAILS},
     {"%fail", LEAF(fail_expecting), {T_SYMBOL, T_STRING, T_ANY}, 0, P_FAILS},
     {"%not-a-procedure", LEAF(not_a_procedure), {T_ANY}, 0, P_FAILS},
+    {"%accepts?", LEAF(accepts_p), {T_PROCEDURE, T_FIXNUM}, T_BOOLEAN, P_NO_ALLOCATION},
     {"%wrong-count", LEAF(wrong_count), {T_PROCEDURE, T_FIXNUM}, 0, P_FAILS},
     {"%check-initialised", LEAF(check_initialised), {T_ANY, T_SYMBOL}, T_OTHER, P_FAILS},
     {0},

@@ -16,6 +16,9 @@
   X(vector)                                                                                        \
   X(bytevector)                                                                                    \
   X(equivalence)                                                                                   \
+  X(hash)                                                                                          \
+  X(hash_table)                                                                                    \
+  X(random)                                                                                        \
   X(port)                                                                                          \
   X(input)                                                                                         \
   X(output)                                                                                        \

@@ -3,6 +3,7 @@
 #include "builtins/primitive.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -31,6 +32,18 @@ static value command_line(instance *rt) {
   for (size_t i = rt->options.command_line_count; i-- > 0;)
     list = cons(rt, string_from_c(rt, rt->options.command_line[i]), list);
   return list;
+}
+
+/* The absolute path of the program's source, with its symbolic links unresolved, or #f. */
+static value script_file(instance *rt) {
+  const char *path = rt->options.script;
+  if (!path) return FALSE_VALUE;
+  if (*path == '/') return string_from_c(rt, path);
+  char directory[PATH_MAX];
+  if (!getcwd(directory, sizeof directory)) raise_file_error(rt, errno, string_from_c(rt, "."));
+  while (path[0] == '.' && path[1] == '/') path += 1 + strspn(path + 1, "/");
+  return string_from_c(rt,
+                       arena_format(&rt->scratch, "%s/%s", directory[1] ? directory : "", path));
 }
 
 static value get_environment_variable(instance *rt, value name) {
@@ -75,6 +88,7 @@ const struct primitive system_primitives[] = {
     {"file-exists?", LEAF(file_exists), {T_STRING}, T_BOOLEAN, 0},
     {"delete-file", LEAF(delete_file), {T_STRING}, T_OTHER, 0},
     {"command-line", LEAF(command_line), {0}, T_LIST, 0},
+    {"%script-file", LEAF(script_file), {0}, T_STRING | T_FALSE, P_NAMELESS},
     {"get-environment-variable", LEAF(get_environment_variable), {T_STRING}, T_STRING | T_FALSE, 0},
     {"get-environment-variables", LEAF(get_environment_variables), {0}, T_LIST, 0},
     {"current-second", LEAF(current_second), {0}, T_FLONUM, 0},

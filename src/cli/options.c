@@ -228,7 +228,9 @@ void parse_command(struct command *command, int count, char **arguments) {
     parse_subcommand(command, count - first, arguments + first);
   else if (first < count)
     command->file = arguments[first];
-  options->command_line = (const char *const *)arguments + (command->file ? first : 0);
+  static const char *const no_command[] = {""}; /* as SRFI 193 asks */
+  options->script = command->file && strcmp(command->file, "-") != 0 ? command->file : NULL;
+  options->command_line = command->file ? (const char *const *)arguments + first : no_command;
   options->command_line_count = command->file ? (size_t)(count - first) : 1;
 }
 

@@ -46,6 +46,7 @@ struct options {
   size_t feature_count;
   const char *const *command_line;
   size_t command_line_count;
+  const char *script; /* the path of the source file that is being run, or NULL */
 };
 
 struct statistics {

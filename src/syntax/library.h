@@ -77,7 +77,9 @@ void core_queue_wanted(instance *rt);
 
 /* Everything that the libraries of R7RS export. */
 struct environment *standard_environment(instance *rt);
-/* The name of the first of them that exports `symbol`, in the scratch arena, or NULL. */
+/* The same and (ringtail textbook): what a file with no import, or the REPL, starts with. */
+struct environment *textbook_environment(instance *rt);
+/* The name of the first standard library that exports `symbol`, in the scratch arena, or NULL. */
 const char *standard_library_exporting(instance *rt, value symbol);
 
 #endif

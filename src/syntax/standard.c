@@ -53,6 +53,11 @@ struct environment *standard_environment(instance *rt) {
   return table->standard;
 }
 
+struct environment *textbook_environment(instance *rt) {
+  value textbook = list2(rt, symbol_pinned(rt, "ringtail"), symbol_pinned(rt, "textbook"));
+  return import_environment(rt, cons(rt, textbook, standard_names(rt)));
+}
+
 const char *standard_library_exporting(instance *rt, value symbol) {
   struct name name = {symbol, NULL};
   if (!environment_find(rt, standard_environment(rt), name, LATEST).binding) return NULL;
@@ -70,7 +75,7 @@ struct environment *interaction_environment(instance *rt) {
   struct library_table *table = library_table(rt);
   if (table->interaction) return table->interaction;
   struct environment *environment = environment_create(rt, ENVIRONMENT_INTERACTION);
-  environment->parent = standard_environment(rt);
+  environment->parent = textbook_environment(rt);
   table->interaction = environment;
   return environment;
 }

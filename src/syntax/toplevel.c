@@ -50,7 +50,7 @@ static void expand_whole_file(struct expander *x, void *context) {
   if (first < forms.count && !starts_with(forms.items[first], "import")) {
     if (mentions_evaluation(x, forms)) return;
     x->environment->kind = ENVIRONMENT_SCRIPT;
-    x->environment->parent = standard_environment(x->rt);
+    x->environment->parent = textbook_environment(x->rt);
   }
   expand_toplevel(x, forms);
   program->expanded = true;

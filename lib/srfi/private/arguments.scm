@@ -20,6 +20,14 @@
 (define (fail-between who what low x high)
   (%fail who (string-append what " from " (number->string low) " to " (number->string high)) x))
 
+;; That `count` elements fit into a sequence of that size, from index `at` on.
+(define (expect-room who sequence size at count)
+  (expect-between who "an index" 0 at size)
+  (when (> count (- size at))
+    (%fail who
+           (string-append "room for " (number->string count) " from index " (number->string at))
+           sequence)))
+
 ;; The length of a proper list.
 (define (measure-list who x)
   (expect who list? "a list" x)

@@ -1,0 +1,6 @@
+;;; SRFI 145: assumptions.
+
+(define-library (srfi 145)
+  (import (ringtail core))
+  (export assume)
+  (include-on-demand "145.scm"))

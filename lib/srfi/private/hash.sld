@@ -1,0 +1,6 @@
+;;; The hash functions that several SRFIs export.
+
+(define-library (srfi private hash)
+  (import (ringtail core) (srfi private arguments))
+  (export bounded hash hash-by-identity hash-substring string-ci-hash string-hash)
+  (include-on-demand "hash.scm"))

@@ -1,0 +1,278 @@
+;;; The hash table, on src/builtins/hash/table.c, which explains its storage and knows its first
+;;; five fields.
+;;;
+;;; C hashes and compares the keys of a table that has no `hasher`. Otherwise (hasher who key) gives
+;;; either a fixnum, and then `equivalence` compares, or #f to leave that key to C.
+
+(define-record-type <hash-table>
+  (allocate-table entries index count used comparison hasher equivalence hash-function)
+  hash-table?
+  (entries table-entries set-table-entries!)
+  (index table-index set-table-index!)
+  (count table-count set-table-count!)
+  (used table-used set-table-used!)
+  (comparison table-comparison)
+  (hasher table-hasher)
+  (equivalence table-equivalence)
+  (hash-function table-hash-function))
+
+(define-syntax expect-table
+  (syntax-rules ()
+    ((_ who table ...) (begin (expect who hash-table? "a hash table" table) ...))))
+
+;;; Making tables
+
+(define (empty-table comparison hasher equivalence hash-function)
+  (let ((table (allocate-table #f #f 0 0 comparison hasher equivalence hash-function)))
+    (%table-clear! table)
+    table))
+
+(define (table-like table)
+  (empty-table (table-comparison table) (table-hasher table)
+               (table-equivalence table) (table-hash-function table)))
+
+;; `hash-function` is never called for the keys that satisfy `plain?`, which may be #f: on those,
+;; `same?` is eqv?.
+(define (make-table who same? hash-function plain?)
+  (define (compare-as comparison hasher)
+    (empty-table (case comparison ((eq?) 0) ((eqv?) 1) ((equal?) 2)) hasher same? hash-function))
+  (expect who procedure? "a procedure" same?)
+  (expect who procedure? "a procedure" hash-function)
+  (cond ((memq same? (list eq? char=? symbol=?)) (compare-as 'eq? #f))
+        ((eq? same? equal?) (compare-as 'equal? #f))
+        ((eq? same? string=?) (compare-as 'equal? insist-on-string))
+        ((or (eq? same? eqv?) (eq? hash-function hash-by-identity)) (compare-as 'eqv? #f))
+        (else (compare-as 'eqv? (checked-hasher hash-function plain?)))))
+
+(define (insist-on-string who key)
+  (expect who string? "a string as a key" key)
+  #f)
+
+;; The sample implementation of SRFI 69 made it usual for hash functions to need a bound.
+(define (checked-hasher hash-function plain?)
+  (let ((bounded? (not (%accepts? hash-function 1))))
+    (lambda (who key)
+      (and (not (and plain? (plain? key)))
+           (let ((hash (if bounded? (hash-function key #x7fffffff) (hash-function key))))
+             (expect who exact-integer? "an exact integer from the hash function" hash)
+             (if (<= 0 hash #xfffffffffffffff) hash (%hash hash)))))))
+
+;; The hash function that suits a standard predicate, or #f.
+(define (usual-hash-function same?)
+  (cond ((eq? same? eq?) hash-by-identity)
+        ((memq same? (list eqv? equal? = char=? symbol=?)) hash)
+        ((eq? same? string=?) string-hash)
+        ((eq? same? string-ci=?) string-ci-hash)
+        ((eq? same? char-ci=?) (lambda (c . bound) (apply hash (char-foldcase c) bound)))
+        (else #f)))
+
+;; Earlier associations win.
+(define (fill-from-alist! who table alist)
+  (expect who list? "a list of pairs" alist)
+  (for-each (lambda (entry)
+              (expect who pair? "a pair" entry)
+              (adjoin! who table (car entry) (cdr entry)))
+            alist)
+  table)
+
+;;; Entries
+
+(define (datum-at table place)
+  (vector-ref (table-entries table) (+ place 1)))
+
+;; Whether an entry for this very key is still at the place, after a call out.
+(define (still-at? table place key)
+  (let ((entries (table-entries table)))
+    (and (< place (vector-length entries))
+         (eq? (vector-ref entries place) key)
+         (not (hole? entries place)))))
+
+(define (hole? entries place)
+  (eof-object? (vector-ref entries (+ place 2))))
+
+;; The place of the entry for a key, or #f.
+(define (locate who table key)
+  (if (and (hash-table? table) (not (table-hasher table)))
+      (%table-find table key)
+      (locate-by-hasher who table key)))
+
+(define (locate-by-hasher who table key)
+  (expect-table who table)
+  (let ((hash ((table-hasher table) who key)))
+    (if hash (probe who table key hash) (%table-find table key))))
+
+(define (probe who table key hash)
+  (let loop ((place (%table-probe table hash #f)))
+    (and place
+         (let* ((candidate (vector-ref (table-entries table) place))
+                (found? ((table-equivalence table) key candidate)))
+           (unless (still-at? table place candidate)
+             (%fail who "an equality predicate that leaves the table alone"
+                    (table-equivalence table)))
+           (if found? place (loop (%table-probe table hash place)))))))
+
+(define (store! who table key datum)
+  (if (and (hash-table? table) (not (table-hasher table)))
+      (%table-set! table key datum)
+      (store-by-hasher! who table key datum)))
+
+(define (store-by-hasher! who table key datum)
+  (expect-table who table)
+  (let ((hash ((table-hasher table) who key)))
+    (cond ((not hash) (%table-set! table key datum))
+          ((probe who table key hash)
+           => (lambda (place) (vector-set! (table-entries table) (+ place 1) datum)))
+          (else (%table-add! table key datum hash)))))
+
+(define (adjoin! who table key datum)
+  (unless (locate who table key)
+    (store! who table key datum)))
+
+;; Gives the number of entries removed.
+(define (remove! who table key)
+  (let ((place (locate who table key)))
+    (if place
+        (begin (%table-remove! table place) 1)
+        0)))
+
+;; Removes the newest entry of a table that is not empty, and gives its key and datum.
+(define (remove-newest! table)
+  (let* ((place (* 3 (- (table-used table) 1)))
+         (key (vector-ref (table-entries table) place))
+         (datum (datum-at table place)))
+    (%table-remove! table place)
+    (values key datum)))
+
+(define (missing who key)
+  (%fail who "a key that is in the table" key))
+
+(define hash-table-ref
+  (case-lambda
+    ((table key)
+     (datum-at table (or (locate 'hash-table-ref table key) (missing 'hash-table-ref key))))
+    ((table key failure)
+     (let ((place (locate 'hash-table-ref table key)))
+       (if place (datum-at table place) (failure))))
+    ((table key failure success)
+     (let ((place (locate 'hash-table-ref table key)))
+       (if place (success (datum-at table place)) (failure))))))
+
+(define (hash-table-ref/default table key default)
+  (let ((place (locate 'hash-table-ref/default table key)))
+    (if place (datum-at table place) default)))
+
+(define (hash-table-exists? table key)
+  (and (locate 'hash-table-exists? table key) #t))
+
+(define hash-table-set!
+  (case-lambda
+    ((table key datum) (store! 'hash-table-set! table key datum))
+    ((table . arguments) (store-all! 'hash-table-set! table arguments))))
+
+(define (store-all! who table arguments)
+  (expect-table who table)
+  (unless (even? (length arguments))
+    (%fail who "a value for each key" arguments))
+  (do ((rest arguments (cddr rest))) ((null? rest))
+    (store! who table (car rest) (cadr rest))))
+
+(define hash-table-delete!
+  (case-lambda
+    ((table key) (remove! 'hash-table-delete! table key))
+    ((table . keys)
+     (expect-table 'hash-table-delete! table)
+     (do ((keys keys (cdr keys))
+          (count 0 (+ count (remove! 'hash-table-delete! table (car keys)))))
+         ((null? keys) count)))))
+
+;; Finds the key once, unless the update moves its entry.
+(define-syntax update!
+  (syntax-rules ()
+    ((_ who table key updater (old present) absent)
+     (let* ((place (locate who table key))
+            (stored (and place (vector-ref (table-entries table) place)))
+            (new (updater (if place (let ((old (datum-at table place))) present) absent))))
+       (if (and place (still-at? table place stored))
+           (vector-set! (table-entries table) (+ place 1) new)
+           (store! who table key new))))))
+
+(define hash-table-update!
+  (case-lambda
+    ((table key updater)
+     (update! 'hash-table-update! table key updater (old old) (missing 'hash-table-update! key)))
+    ((table key updater failure)
+     (update! 'hash-table-update! table key updater (old old) (failure)))
+    ((table key updater failure success)
+     (update! 'hash-table-update! table key updater (old (success old)) (failure)))))
+
+(define (hash-table-update!/default table key updater default)
+  (update! 'hash-table-update!/default table key updater (old old) default))
+
+;;; Whole tables
+
+;; Goes through the entries that there are at the start, oldest first. The body calls (next seed)
+;; to go on, and `result` is the value if it always does.
+(define-syntax walk-table
+  (syntax-rules ()
+    ((_ who table (key datum) next (seed initial) result body)
+     (begin
+       (expect-table who table)
+       (let ((entries (table-entries table))
+             (end (* 3 (table-used table))))
+         (let loop ((place 0) (seed initial))
+           (cond ((>= place end) result)
+                 ((hole? entries place) (loop (+ place 3) seed))
+                 (else
+                  (let ((key (vector-ref entries place))
+                        (datum (vector-ref entries (+ place 1))))
+                    (let-syntax ((next (syntax-rules () ((_ new) (loop (+ place 3) new)))))
+                      body))))))))))
+
+(define (fold-table who f seed table)
+  (walk-table who table (key datum) next (seed seed) seed
+    (next (f key datum seed))))
+
+(define (for-each-entry who f table)
+  (walk-table who table (key datum) next (seed #f) (if #f #f)
+    (begin (f key datum) (next #f))))
+
+(define (table->list who f table)
+  (walk-table who table (key datum) next (results '()) (reverse results)
+    (next (cons (f key datum) results))))
+
+(define (hash-table-size table)
+  (expect-table 'hash-table-size table)
+  (table-count table))
+
+(define (hash-table-keys table)
+  (table->list 'hash-table-keys (lambda (key datum) key) table))
+
+(define (hash-table-values table)
+  (table->list 'hash-table-values (lambda (key datum) datum) table))
+
+(define (hash-table->alist table)
+  (table->list 'hash-table->alist (lambda (key datum) (cons key datum)) table))
+
+(define (hash-table-walk table f)
+  (for-each-entry 'hash-table-walk f table))
+
+;; SRFI 69 has the table first, and SRFI 125 has it first or last.
+(define (hash-table-fold a b c)
+  (if (procedure? a)
+      (fold-table 'hash-table-fold a b c)
+      (fold-table 'hash-table-fold b c a)))
+
+;; Every table is mutable.
+(define-optional (hash-table-copy table (mutable? #t))
+  (expect-table 'hash-table-copy table)
+  (let ((copy (table-like table)))
+    (%table-copy! copy table)
+    copy))
+
+(define (hash-table-equivalence-function table)
+  (expect-table 'hash-table-equivalence-function table)
+  (table-equivalence table))
+
+(define (hash-table-hash-function table)
+  (expect-table 'hash-table-hash-function table)
+  (table-hash-function table))
