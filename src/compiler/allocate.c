@@ -427,7 +427,7 @@ static void allocate_plain(struct allocator *a, const struct instruction *instru
 static void allocate_block(struct allocator *a, struct block *block) {
   const struct instruction *instructions = block->instructions.items;
   size_t count = block->instructions.count;
-  block->instructions.capacity = count + count / 4 + 2;
+  block->instructions.capacity = count + count / 4;
   block->instructions.items =
       NEW_ARRAY(a->graph->arena, struct instruction, block->instructions.capacity);
   block->instructions.count = 0;

@@ -36,6 +36,13 @@ static void inspect(instance *rt, const struct graph *graph, const struct versio
   if (rt->options.verify) verify_graph(rt, graph, stage);
 }
 
+static bool is_crowded(const struct graph *flow) {
+  enum { TOTAL_LIMIT = 100000, AVERAGE_LIMIT = 100 };
+  size_t live = 0;
+  FOR_EACH (i, flow->blocks) live += flow->blocks.items[i]->live_count;
+  return live > TOTAL_LIMIT && live / flow->blocks.count > AVERAGE_LIMIT;
+}
+
 struct graph *compile_version(instance *rt, struct version *version, const struct target *target) {
   struct function *function = version->function;
   arena_reset(&rt->compiler->arena);
@@ -46,8 +53,12 @@ struct graph *compile_version(instance *rt, struct version *version, const struc
     if (dumps(rt, STAGE_TERMS, function)) print_function(rt, function);
     arena_reset(&rt->compiler->arena);
   }
-  struct graph *flow = build_flow(rt, version);
+  struct graph *flow = build_flow(rt, version, false);
   find_liveness(flow);
+  if (is_crowded(flow)) {
+    flow = build_flow(rt, version, true);
+    find_liveness(flow);
+  }
   inspect(rt, flow, version, STAGE_FLOW);
 
   struct graph *graph = specialise(rt, version, flow);

@@ -67,7 +67,8 @@ static struct instruction *add_operation(struct builder *b, enum operation opera
                                          const struct primitive *primitive, size_t count,
                                          const struct operand *operands) {
   const struct rule *rule = find_rule(b->rt, primitive);
-  if (rule && is_arithmetic(rule) && (b->block->instructions.count || b->block->is_loop_head)) {
+  if (rule && is_arithmetic(rule) && !b->graph->is_crowded &&
+      (b->block->instructions.count || b->block->is_loop_head)) {
     struct block *next = block_create(b->graph);
     append_jump(b->graph, b->block, next);
     start_block(b, next);

@@ -233,9 +233,10 @@ static void build_entry(struct builder *b, const struct operand *registers, stru
   add_count_check(b, OP_FAIL, count, NO_OPERAND);
 }
 
-struct graph *build_flow(instance *rt, const struct version *version) {
+struct graph *build_flow(instance *rt, const struct version *version, bool is_crowded) {
   const struct signature *signature = &version->signature;
   struct graph *graph = graph_create(&rt->compiler->arena);
+  graph->is_crowded = is_crowded;
   struct builder b = {.rt = rt, .graph = graph, .function = version->function};
   start_block(&b, block_create(graph));
   struct operand registers[ARGUMENT_REGISTERS];

@@ -37,6 +37,11 @@ struct instruction *append(struct graph *graph, struct block *block, enum operat
                            struct operand result, size_t count, const struct operand *operands) {
   struct operand *copy = count ? NEW_ARRAY(graph->arena, struct operand, count) : NULL;
   for (size_t i = 0; operands && i < count; i++) copy[i] = operands[i];
+  if (!block->instructions.capacity && operation_properties(operation) & ENDS_BLOCK) {
+    block->instructions.items =
+        NEW(graph->arena, struct instruction); /* most blocks are only that */
+    block->instructions.capacity = 1;
+  }
   PUSH(graph->arena, block->instructions,
        (struct instruction){.operation = (uint8_t)operation,
                             .size = WORD_SIZE,

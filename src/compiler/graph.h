@@ -176,6 +176,9 @@ struct graph {
   ARRAY(uint8_t) classes;       /* of each temporary */
   struct operand trail;         /* a temporary that every site uses, or an immediate zero */
   uint32_t frame_size;
+  /* Of a flow graph: arithmetic is calls of leaves, and starts no blocks. That keeps the work
+   * linear when thousands of variables are live at once. */
+  bool is_crowded;
 };
 
 /* The site of a check. When it fails, the run time finds the operands and calls the primitive. */
@@ -216,7 +219,7 @@ static inline int32_t argument_offset(size_t index) {
 }
 
 /* The passes over graphs, in the order in which they run. */
-struct graph *build_flow(instance *rt, const struct version *version);
+struct graph *build_flow(instance *rt, const struct version *version, bool is_crowded);
 /* Fills in `live` and `dies`, and drops pure instructions whose results are not used. */
 void find_liveness(struct graph *graph);
 struct graph *specialise(instance *rt, const struct version *version, const struct graph *flow);

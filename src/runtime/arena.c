@@ -7,7 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SMALLEST_BLOCK = 1 << 10, LARGEST_BLOCK = 1 << 18, SCRATCH_ALLOWANCE = 1 << 20 };
+enum {
+  SMALLEST_BLOCK = 1 << 10,
+  LARGEST_BLOCK = 1 << 18,
+  LARGEST_KEPT = 1 << 22,
+  SCRATCH_ALLOWANCE = 1 << 20
+};
 
 struct arena_block {
   struct arena_block *older;
@@ -30,7 +35,7 @@ static void add_block(struct arena *arena, size_t needed) {
     instance_request_attention(arena->rt); /* which empties it */
 }
 
-static void *take(struct arena *arena, size_t size) {
+static inline void *take(struct arena *arena, size_t size) {
   if (size > PTRDIFF_MAX / 2) raise_out_of_memory(arena->rt);
   size = (size + WORD_SIZE - 1) & ~(size_t)(WORD_SIZE - 1);
   if (!arena->blocks || size > (size_t)(arena->end - arena->top)) add_block(arena, size);
@@ -84,17 +89,12 @@ void arena_release(struct arena *arena, struct arena_mark mark) {
 }
 
 void arena_reset(struct arena *arena) {
-  struct arena_block *kept = arena->blocks;
-  if (!kept || kept->size > LARGEST_BLOCK) {
+  size_t size = arena->size < LARGEST_KEPT ? arena->size : LARGEST_KEPT;
+  if (arena->blocks && (arena->blocks->older || arena->size > size)) {
     arena_free(arena);
-    return;
+    add_block(arena, size);
   }
-  arena->blocks = kept->older;
-  arena_free(arena);
-  kept->older = NULL;
-  arena->blocks = kept;
-  arena->top = kept->bytes;
-  arena->end = kept->bytes + kept->size;
+  if (arena->blocks) arena->top = arena->blocks->bytes;
 }
 
 void arena_free(struct arena *arena) { arena_release(arena, (struct arena_mark){0}); }

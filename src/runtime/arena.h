@@ -31,7 +31,7 @@ char *arena_format_list(struct arena *arena, const char *format, va_list argumen
 /* arena_release frees what was allocated since arena_mark. */
 struct arena_mark arena_mark(const struct arena *arena);
 void arena_release(struct arena *arena, struct arena_mark mark);
-/* Frees everything, but keeps the newest block for what comes next. */
+/* Frees everything, but keeps about as much memory for what comes next. */
 void arena_reset(struct arena *arena);
 /* Frees everything. The arena may be used again. */
 void arena_free(struct arena *arena);
