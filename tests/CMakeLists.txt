@@ -28,6 +28,8 @@ foreach(path IN LISTS tests)
 endforeach()
 
 add_test(NAME runner COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-self-test $<TARGET_FILE:ringtail>)
+add_test(NAME optimisations-fire COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-optimisations
+                                         $<TARGET_FILE:ringtail>)
 
 # The examples in the manual; tests/run-doc says which blocks of a page are run.
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/README.md

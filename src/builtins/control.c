@@ -74,7 +74,7 @@ ROOT_ACCESSORS(error_port, ROOT_ERROR_PORT)
 
 #define ROOT_ROWS(text, name)                                                                      \
   {"%" text, LEAF(get_##name), {0}, T_ANY, P_NO_ALLOCATION}, {                                     \
-    "%set-" text "!", LEAF(set_##name), {T_ANY}, T_OTHER, P_NO_ALLOCATION                          \
+    "%set-" text "!", LEAF(set_##name), {T_ANY}, T_OTHER, P_NO_ALLOCATION | P_CHANGES_STATE        \
   }
 
 static value built_in_named_p(instance *rt, value v, value name) {

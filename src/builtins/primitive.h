@@ -43,6 +43,9 @@ enum primitive_flags {
   /* It is seldom reached, so the path that calls it is laid out with the cold code. */
   P_RARE = 1 << 7,
 
+  /* It changes the dynamic state that a continuation restores. */
+  P_CHANGES_STATE = 1 << 8,
+
   P_PURE = P_FOLDABLE | P_REMOVABLE | P_NO_ALLOCATION,
 };
 

@@ -228,7 +228,12 @@ static int compare_starts(value a, value b, size_t count) {
 }
 
 bool strings_are_equal(value a, value b) {
-  return string_length(a) == string_length(b) && compare_starts(a, b, string_length(a)) == 0;
+  size_t length = string_length(a);
+  if (length != string_length(b)) return false;
+  /* Strings that differ mostly do so at one end, and looking there is quicker than a call. */
+  return !length || (string_at(a, 0) == string_at(b, 0) &&
+                     string_at(a, length - 1) == string_at(b, length - 1) &&
+                     compare_starts(a, b, length) == 0);
 }
 
 /* Lexicographic, by code point. */

@@ -14,6 +14,7 @@
 #define OPTIMISATIONS(X)                                                                           \
   X(INLINE, "inline")                                                                              \
   X(UNROLL, "unroll")                                                                              \
+  X(ESCAPES, "escapes")                                                                            \
   X(FOLD, "fold")                                                                                  \
   X(LIFT, "lift")                                                                                  \
   X(PRIMITIVES, "primitives")                                                                      \

@@ -419,6 +419,10 @@ static const struct term *build_step(struct builder *b, const struct term *term,
     jump_with(b, &term->label->parameters, build_operands(b, term, term->count),
               term->label->block);
     return NULL;
+  case TERM_ESCAPE:
+    term->label->destination = arena_copy(b->graph->arena, &to, sizeof to);
+    return term->parts[0];
+  case TERM_LEAVE: build(b, term->parts[0], *term->label->destination); return NULL;
   case TERM_RECEIVE: build_producer(b, term); return term->parts[1];
   case TERM_CALL:
     if (to.kind != TO_RETURN || !is_tail_call(term->place)) break;

@@ -5,6 +5,8 @@
 #include "runtime/condition.h"
 #include "runtime/heap.h"
 
+enum { SHORT_REST_LIMIT = 4 }; /* a rest list up to this long is made inline */
+
 /* A wrong count is the caller's mistake, so the callee stays out of the backtrace. */
 static const struct procedure_info entry_info = {.name = {MARKER_BOOLEAN}, .hidden = true};
 static const struct place entry_place = {.procedure = &entry_info};
@@ -187,8 +189,9 @@ static void dispatch_to_clause(struct builder *b, const struct operand *register
   struct operand *arguments = operands + CALL_ARGUMENTS;
   for (uint32_t i = 0; i < arity.required; i++) arguments[i] = argument_at(b, registers, i);
   if (arity.has_rest) {
-    /* Short rest lists are made inline. */
-    for (uint32_t extra = 0; extra <= 2 && arity.required + extra <= ARGUMENT_REGISTERS; extra++) {
+
+    for (uint32_t extra = 0;
+         extra <= SHORT_REST_LIMIT && arity.required + extra <= ARGUMENT_REGISTERS; extra++) {
       struct block *longer =
           add_branch(b, IF_EQUAL, count, immediate_value(make_fixnum(arity.required + extra)));
       arguments[arity.required] =

@@ -48,6 +48,7 @@ static struct term *plain_call(struct simplifier *s, const struct place *place,
   struct term *term = make_term(s, TERM_PRIMITIVE, count > fixed ? count : fixed);
   term->primitive = primitive;
   term->place = place;
+  s->state_changes += (primitive->flags & P_CHANGES_STATE) != 0;
   struct folding folding = {.primitive = primitive};
   bool constant = !has_rest;
   for (size_t i = 0; i < term->count; i++) {
@@ -98,7 +99,8 @@ static bool evaluate(instance *rt, const struct node *node, int depth, value *re
   if (node->kind != NODE_CALL || node->call.callee->kind != NODE_PRIMITIVE) return false;
   struct folding folding = {.primitive = node->call.callee->primitive};
   size_t count = primitive_parameter_count(folding.primitive);
-  if (node->call.count > count || !primitive_accepts(folding.primitive, node->call.count))
+  if (!primitive_accepts(folding.primitive, node->call.count) ||
+      (node->call.count > count && !(folding.primitive->flags & P_REDUCE)))
     return false;
   for (size_t i = 0; i < count; i++) {
     folding.arguments[i] = ABSENT;
@@ -106,9 +108,12 @@ static bool evaluate(instance *rt, const struct node *node, int depth, value *re
         !evaluate(rt, node->call.arguments[i], depth + 1, &folding.arguments[i]))
       return false;
   }
-  if (!try_folding(rt, &folding)) return false;
-  *result = folding.result;
-  return true;
+  for (size_t next = count; try_folding(rt, &folding); next++) {
+    *result = folding.arguments[0] = folding.result;
+    if (next >= node->call.count) return true;
+    if (!evaluate(rt, node->call.arguments[next], depth + 1, &folding.arguments[1])) break;
+  }
+  return false;
 }
 
 type_set global_types(instance *rt, struct global *global) {

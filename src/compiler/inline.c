@@ -105,6 +105,8 @@ void simplify_clauses(struct simplifier *s, struct function *function,
   const struct lambda *lambda = &function->routine->node->lambda;
   struct function_clause *clauses =
       NEW_ARRAY(s->arena, struct function_clause, lambda->clause_count);
+  const struct function *outer = s->function;
+  s->function = function;
   for (uint32_t c = 0; c < lambda->clause_count; c++) {
     struct parameters parameters = clauses[c].parameters = make_parameters(s, &lambda->clauses[c]);
     struct meaning *arguments = NEW_ARRAY(s->scratch, struct meaning, parameters.count);
@@ -117,6 +119,7 @@ void simplify_clauses(struct simplifier *s, struct function *function,
         activate(s, activation, deferred->scope, arguments, function->routine->info.toplevel);
     clauses[c].body = close_pending(s, mark, term_of(s, body));
   }
+  s->function = outer;
   function->clauses = clauses;
 }
 
@@ -272,6 +275,53 @@ static struct term *receive_inline(struct simplifier *s, struct context context,
   return term;
 }
 
+static bool only_calls_parameter(const struct routine *routine) {
+  const struct lambda *lambda = &routine->node->lambda;
+  if (lambda->clause_count != 1 || lambda->clauses[0].required != 1 || lambda->clauses[0].has_rest)
+    return false;
+  const struct usage *usage = usage_of(lambda->clauses[0].parameters[0]);
+  return usage->references == usage->calls && !usage->varies && !routine->uses_control;
+}
+
+/* (call/cc (lambda (k) body)) captures nothing if k is only an exit from the body. That shows only
+ * once the body has been simplified, so the attempt may have to be thrown away. */
+static struct term *escape_inline(struct simplifier *s, struct context context,
+                                  const struct call *call) {
+  struct deferred *receiver = call->count == 1 ? call->arguments[0].deferred : NULL;
+  if (!receiver || !receiver->single_use || !only_calls_parameter(receiver->routine) ||
+      map_find(&s->failed_escapes, (uintptr_t)receiver->routine) ||
+      !optimises(s->rt, OPTIMISE_INLINE) || !optimises(s->rt, OPTIMISE_ESCAPES))
+    return NULL;
+  struct escape *escape = NEW(s->scratch, struct escape);
+  *escape = (struct escape){NEW(s->arena, struct label), s->function, s->state_changes, false};
+  struct term *term = make_term(s, TERM_ESCAPE, 1);
+  term->label = escape->label;
+  int64_t fuel = s->fuel;
+  const struct pending *mark = s->pending;
+  struct activation activation =
+      inlined_activation(context, receiver->routine, 0, call_place(s, context, call->node));
+  receiver->single_use = false;
+  struct meaning body = activate(s, activation, receiver->scope,
+                                 &(struct meaning){.escape = escape}, context.runs_once);
+  term->parts[0] = close_pending(s, mark, term_of(s, body));
+  if (!escape->failed) return term;
+  map_enter(&s->failed_escapes, (uintptr_t)receiver->routine);
+  receiver->single_use = true;
+  s->fuel = fuel;
+  return NULL;
+}
+
+static struct term *leave(struct simplifier *s, struct context context, struct escape *escape,
+                          const struct call *call) {
+  if (escape->function != s->function || escape->state_changes != s->state_changes)
+    escape->failed = true;
+  struct term *term = make_term(s, TERM_LEAVE, 1);
+  term->label = escape->label;
+  term->parts[0] = named_primitive_call(s, make_place(s, context, call->node->span), "values",
+                                        terms_of(s, call->arguments, call->count), call->count);
+  return term;
+}
+
 struct meaning simplify_call(struct simplifier *s, struct context context, struct node *node) {
   /* A variable is read last, so that it need not be kept across the calls in the arguments. */
   struct node *head = node->call.callee;
@@ -282,6 +332,7 @@ struct meaning simplify_call(struct simplifier *s, struct context context, struc
   if (read_last) callee = settle(s, operand_meaning(s, context, head), FALSE_VALUE);
 
   struct meaning result = {0};
+  if (callee.escape) return (struct meaning){.term = leave(s, context, callee.escape, &call)};
   if (callee.primitive && primitive_accepts(callee.primitive, call.count)) {
     const struct activation *activation = context.activation;
     struct term **arguments = terms_of(s, call.arguments, call.count);
@@ -300,6 +351,9 @@ struct meaning simplify_call(struct simplifier *s, struct context context, struc
   }
   if (callee.deferred && is_core_procedure(callee.deferred->routine, "call-with-values"))
     result.term = receive_inline(s, context, &call);
+  if (callee.deferred &&
+      is_core_procedure(callee.deferred->routine, "call-with-current-continuation"))
+    result.term = escape_inline(s, context, &call);
   if (result.term || (callee.deferred && call_lambda(s, context, callee.deferred, &call, &result)))
     return result;
   result.term = residual_call(s, call_place(s, context, node), callee, &call);

@@ -44,10 +44,11 @@ static void print_clauses(instance *rt, const struct function *function, int dep
 
 static void print_term(instance *rt, const struct term *term, int depth) {
   static const char *const heads[] = {
-      [TERM_BOUND] = "bound", [TERM_SET_LOCAL] = "set!", [TERM_DEFINE_GLOBAL] = "define",
-      [TERM_IF] = "if",       [TERM_LET] = "let",        [TERM_FIX] = "fix",
-      [TERM_LOOP] = "loop",   [TERM_JUMP] = "jump",      [TERM_RECEIVE] = "receive",
-      [TERM_CALL] = "call",   [TERM_PRIMITIVE] = NULL};
+      [TERM_BOUND] = "bound",   [TERM_SET_LOCAL] = "set!", [TERM_DEFINE_GLOBAL] = "define",
+      [TERM_IF] = "if",         [TERM_LET] = "let",        [TERM_FIX] = "fix",
+      [TERM_LOOP] = "loop",     [TERM_JUMP] = "jump",      [TERM_RECEIVE] = "receive",
+      [TERM_ESCAPE] = "escape", [TERM_LEAVE] = "leave",    [TERM_CALL] = "call",
+      [TERM_PRIMITIVE] = NULL};
   check_c_stack(rt);
   switch (term->kind) {
   case TERM_CONSTANT:

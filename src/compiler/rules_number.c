@@ -84,14 +84,18 @@ static struct operand divide_by_constant(struct lowering *l, struct operand x, i
   return is_natural ? rounded_down : emit_binary(l, OP_SUBTRACT, rounded_down, sign_mask(l, x));
 }
 
-enum division { QUOTIENT, REMAINDER, MODULO };
+enum division { QUOTIENT, FLOOR_QUOTIENT, REMAINDER, MODULO };
 
 static void fixnum_divide(struct lowering *l, const struct rule *rule, const struct operand *x) {
   struct fact a = fact_of(l, x[0]), b = fact_of(l, x[1]);
   bool by_constant = b.low == b.high && b.low > 0;
   if (b.low <= 0) branch_unless(l, compare(x[1], IF_GREATER, fixnum_operand(0)), escape_block(l));
   int64_t most = b.high > 0 ? b.high - 1 : 0;
-  if (rule->detail == QUOTIENT) {
+  if (rule->detail == FLOOR_QUOTIENT && a.low < 0) {
+    branch_unless(l, compare(x[0], IF_NOT_LESS, fixnum_operand(0)), escape_block(l));
+    a.low = 0;
+  }
+  if (rule->detail == QUOTIENT || rule->detail == FLOOR_QUOTIENT) {
     int64_t least_divisor = b.low > 0 ? b.low : 1;
     struct operand quotient =
         by_constant ? divide_by_constant(l, x[0], b.low) : emit_binary(l, OP_DIVIDE, x[0], x[1]);
@@ -287,6 +291,19 @@ static void float_to_exact(struct lowering *l, const struct rule *rule, const st
   give_checked(l, OP_MULTIPLY, integer, fixnum_operand(1), INT64_MIN, INT64_MAX);
 }
 
+/* The first wins a tie. A NaN is left to the leaf. */
+static void float_extreme(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  struct operand low = x[rule->detail == IF_GREATER], high = x[rule->detail != IF_GREATER];
+  struct block *second = new_block(l, false), *join = new_block(l, false);
+  branch_unless(l, compare(low, IF_FLOAT_AT_MOST, high), second);
+  for (size_t i = 0; i < 2; i++) {
+    if (i) branch_unless(l, compare(high, IF_FLOAT_LESS, low), escape_block(l));
+    give_float(l, OP_MOVE, 1, &x[i]);
+    append_jump(l->low, l->block, join);
+    l->block = i ? join : second;
+  }
+}
+
 /* For a leaf that gives a flonum whenever it gets one. */
 static void float_leaf(struct lowering *l, const struct rule *rule, const struct operand *x) {
   (void)rule, (void)x;
@@ -318,10 +335,11 @@ const struct rule number_rules[] = {
     VALUE("square", OP_FLOAT_MULTIPLY, fixnum_multiply, float_binary),
     VALUE("abs", OP_FLOAT_ABS, fixnum_abs, float_unary),
     VALUE("sqrt", OP_FLOAT_SQRT, NULL, float_unary),
-    VALUE("max", IF_GREATER, fixnum_extreme, float_leaf),
-    VALUE("min", IF_LESS, fixnum_extreme, float_leaf),
+    VALUE("max", IF_GREATER, fixnum_extreme, float_extreme),
+    VALUE("min", IF_LESS, fixnum_extreme, float_extreme),
     VALUE("quotient", QUOTIENT, fixnum_divide, NULL),
     VALUE("truncate-quotient", QUOTIENT, fixnum_divide, NULL),
+    VALUE("floor-quotient", FLOOR_QUOTIENT, fixnum_divide, NULL),
     VALUE("remainder", REMAINDER, fixnum_divide, NULL),
     VALUE("truncate-remainder", REMAINDER, fixnum_divide, NULL),
     VALUE("modulo", MODULO, fixnum_divide, NULL),

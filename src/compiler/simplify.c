@@ -366,7 +366,8 @@ struct meaning meaning_of(struct simplifier *s, struct context context, struct n
 
 void simplify_function(instance *rt, struct function *function) {
   struct unit *unit = function->procedure.unit;
-  struct simplifier s = {rt, unit, &unit->arena, &rt->compiler->arena, NULL, BASE_FUEL, 0};
+  struct simplifier s = {rt, unit, &unit->arena, &rt->compiler->arena, .fuel = BASE_FUEL};
+  s.failed_escapes.arena = s.scratch;
   for (uint32_t i = 0; i < function->procedure.arity_count; i++)
     s.fuel += (int64_t)function->routine->clauses[i].size * FUEL_PER_NODE;
   simplify_clauses(&s, function, &(struct deferred){0});

@@ -17,11 +17,21 @@ struct deferred {
   bool single_use; /* inlining it moves it, whatever its size */
 };
 
-/* What an expression turned out to be: one of the three. */
+/* A continuation that is only ever called, on trial: it can be a jump if every call turns out to be
+ * in the same frame and the same dynamic state. */
+struct escape {
+  struct label *label;
+  const struct function *function;
+  uint32_t state_changes;
+  bool failed;
+};
+
+/* What an expression turned out to be: one of these. */
 struct meaning {
   struct term *term;
   struct deferred *deferred;
   const struct primitive *primitive;
+  struct escape *escape;
 };
 
 /* The variables of one copy of a routine. */
@@ -64,6 +74,9 @@ struct simplifier {
   struct pending *pending;
   int64_t fuel; /* how much more may be inlined */
   uint32_t local_count;
+  const struct function *function; /* whose clause is being simplified */
+  uint32_t state_changes;          /* calls of P_CHANGES_STATE primitives so far */
+  struct map failed_escapes;       /* by the receiver's routine */
 };
 
 /* simplify.c */

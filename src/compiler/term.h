@@ -33,7 +33,9 @@ struct parameters {
 
 struct label {
   struct parameters parameters;
-  struct block *block; /* the flow builder's */
+  /* The flow builder's: */
+  struct block *block;
+  const struct destination *destination;
 };
 
 enum term_kind {
@@ -49,6 +51,8 @@ enum term_kind {
   TERM_FIX,           /* body */
   TERM_LOOP,          /* initial values..., body */
   TERM_JUMP,          /* values... */
+  TERM_ESCAPE,        /* body */
+  TERM_LEAVE,         /* the value of the TERM_ESCAPE with that label */
   TERM_RECEIVE,       /* producer, body */
   TERM_CALL,          /* callee, arguments... */
   TERM_PRIMITIVE,     /* one argument for each parameter, or any number for a REST */
