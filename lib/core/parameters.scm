@@ -2,7 +2,8 @@
 ;;;
 ;;; A parameter holds its present value, and parameterize swaps values on the way in and out. It is
 ;;; a closure of a lambda that has the name %parameter, by which it can be recognised. Asked with
-;;; a key that programs cannot get at, it gives its converter and a procedure that sets it.
+;;; a key that programs cannot get at, it gives its converter and a procedure that sets it. Any
+;;; other argument becomes its value, as in SRFI 39.
 
 (define (%make-parameter current change! convert)
   (define %parameter
@@ -11,7 +12,7 @@
       ((key)
        (if (eq? key %parameterize)
            (values change! convert)
-           (%fail 'parameter "no arguments" key)))))
+           (change! (convert key))))))
   %parameter)
 
 (define (%new-parameter initial convert)

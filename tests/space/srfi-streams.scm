@@ -1,0 +1,14 @@
+;;; SRFI 41's streams let go of the elements that they have passed.
+; options: --heap-limit=32M --stack-limit=256K
+; heavy
+
+(import (scheme base) (scheme write) (srfi 41))
+
+(define (run count)
+  (list (stream-car (stream-filter (lambda (n) (= n count)) (stream-from 0)))
+        (stream-ref (stream-map - (stream-from 0)) count)
+        (stream-car (stream-drop count (stream-from 0)))
+        (stream-length (stream-append (stream-take count (stream-from 0)) (stream 0)))))
+
+(write (run 400000))                    ; out: (400000 -400000 400000 400001)
+(newline)
