@@ -7,12 +7,12 @@
     (if (< x 1.0) (> x 0.5) (loop (* x 0.5)))))
 ; fires: types low halve-until-small removes = box-float
 
-(define (sum-of-bytes bytes)
-  (let loop ((i 0) (sum 0))
-    (if (< i (bytevector-length bytes))
-        (loop (+ i 1) (modulo (+ sum (bytevector-u8-ref bytes i)) 256))
-        sum)))
-; fires: types low sum-of-bytes removes try-add
+(define (find-zero bytes)
+  (let loop ((i 0))
+    (cond ((>= i (bytevector-length bytes)) #f)
+          ((zero? (bytevector-u8-ref bytes i)) i)
+          (else (loop (+ i 1))))))
+; fires: types low find-zero removes try-add
 
 (define (next-index v i) (vector-ref v i) (+ i 1))
 ; fires: types low next-index removes try-add
@@ -20,6 +20,6 @@
 (define (count-down n) (if (= n 0) 'done (count-down (- n 1))))
 ; fires: types low count-down removes try-subtract
 
-(write (list (map halve-until-small '(12.0)) (map sum-of-bytes '(#u8(200 100)))
+(write (list (map halve-until-small '(12.0)) (map find-zero '(#u8(7 8 0)))
              (map next-index '(#(a)) '(0)) (map count-down '(3))))
-(newline) ; out: ((#t) (44) (1) (done))
+(newline) ; out: ((#t) (2) (1) (done))
