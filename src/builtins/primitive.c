@@ -27,6 +27,7 @@
   X(syntax)                                                                                        \
   X(record)                                                                                        \
   X(control)                                                                                       \
+  X(debug)                                                                                         \
   X(errors)                                                                                        \
   X(eval)
 

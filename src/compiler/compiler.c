@@ -6,6 +6,7 @@ void compiler_create(instance *rt) {
   compiler->arena.rt = rt;
   compiler->wrappers.arena = compiler->rules.arena = &rt->permanent;
   compiler->unit = unit_create(rt, true);
+  if (rt->options.history == HISTORY_FULL) rt->options.disabled |= 1U << OPTIMISE_INLINE;
 }
 
 void compiler_destroy(instance *rt) {

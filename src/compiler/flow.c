@@ -111,6 +111,11 @@ static bool is_test(const struct builder *b, const struct term *term) {
 }
 
 static struct operand build_primitive(struct builder *b, const struct term *term) {
+  if (is_primitive(term, "%trail")) return copy_of(b, b->graph->trail);
+  if (is_primitive(term, "%set-trail!")) {
+    add_move(b, b->graph->trail, build_value(b, term->parts[0]));
+    return immediate_value(UNSPECIFIED);
+  }
   struct instruction *instruction =
       add_operation(b, OP_PRIMITIVE, term->place, term->primitive, term->count,
                     build_operands(b, term, term->count));
@@ -418,6 +423,7 @@ static const struct term *build_step(struct builder *b, const struct term *term,
   case TERM_JUMP:
     jump_with(b, &term->label->parameters, build_operands(b, term, term->count),
               term->label->block);
+    terminator(b->block)->place = term->place;
     return NULL;
   case TERM_ESCAPE:
     term->label->destination = arena_copy(b->graph->arena, &to, sizeof to);

@@ -246,8 +246,13 @@ struct graph *build_flow(instance *rt, const struct version *version, bool is_cr
   for (unsigned i = 0; i < ARGUMENT_REGISTERS; i++)
     registers[i] = add_parameter(&b, i, CLASS_VALUE);
   b.closure = add_parameter(&b, CLOSURE_REGISTER, CLASS_VALUE);
-  if (signature->trail_state != TRAIL_EMPTY && rt->options.history != HISTORY_OFF)
-    graph->trail = add_parameter(&b, TRAIL_REGISTER, CLASS_RAW);
+  bool is_full = rt->options.history == HISTORY_FULL;
+  if (signature->trail_state != TRAIL_EMPTY && rt->options.history != HISTORY_OFF) {
+    graph->trail = add_parameter(&b, TRAIL_REGISTER, is_full ? CLASS_VALUE : CLASS_RAW);
+  } else if (is_full && !version->function->routine->info.hidden) {
+    graph->trail = new_temporary(graph, CLASS_VALUE);
+    add_instruction(&b, OP_MOVE, graph->trail, OPERANDS(immediate(0)));
+  }
   if (signature->is_entry)
     build_entry(&b, registers, add_parameter(&b, COUNT_REGISTER, CLASS_VALUE));
   else

@@ -96,8 +96,9 @@ static struct meaning activate(struct simplifier *s, struct activation activatio
   struct context context = {make_scope(s, routine, closed_over),
                             arena_copy(s->scratch, &activation, sizeof activation), tail,
                             runs_once};
-  return enter_clause(s, context, &routine->node->lambda.clauses[activation.clause], arguments,
-                      activation.label);
+  const struct clause *clause = &routine->node->lambda.clauses[activation.clause];
+  note_entry(s, context, (struct noted_call){routine->info.span, routine, clause, arguments});
+  return enter_clause(s, context, clause, arguments, activation.label);
 }
 
 void simplify_clauses(struct simplifier *s, struct function *function,
@@ -143,7 +144,9 @@ struct meaning simplify_loop(struct simplifier *s, struct context context, struc
   const struct clause *clause = &loop->routine->node->lambda.clauses[0];
   const struct meaning *arguments = match_arguments(s, context, clause, &entry);
   context.scope = make_scope(s, loop->routine, context.scope);
-  return enter_clause(s, context, clause, arguments, loop->label);
+  struct term *trail = note_loop_start(
+      s, context, (struct noted_call){letrec->span, loop->routine, clause, arguments});
+  return note_loop_end(s, trail, enter_clause(s, context, clause, arguments, loop->label));
 }
 
 static bool is_core_procedure(const struct routine *routine, const char *name) {
@@ -217,8 +220,10 @@ static bool call_lambda(struct simplifier *s, struct context context, struct def
                       known_routine(call->node->call.callee) == routine;
   struct label *label = is_self_call ? current->label : callee->label;
   if (label) {
-    result->term =
-        pass_to_label(s, TERM_JUMP, label, clause, match_arguments(s, context, clause, call));
+    const struct meaning *arguments = match_arguments(s, context, clause, call);
+    note_turn(s, context, (struct noted_call){call->node->span, routine, clause, arguments});
+    result->term = pass_to_label(s, TERM_JUMP, label, clause, arguments);
+    result->term->place = make_place(s, context, call->node->span);
     return true;
   }
 
@@ -322,6 +327,24 @@ static struct term *leave(struct simplifier *s, struct context context, struct e
   return term;
 }
 
+/* At the REPL a procedure calls itself through a variable that may change. While that still holds
+ * the procedure, the call is a self call, and must not push the loop's callers out of the trail. */
+static struct term *guard_self_call(struct simplifier *s, struct context context,
+                                    const struct call *call, struct term *unknown) {
+  struct routine *routine = context.activation->routine;
+  const struct node *head = call->node->call.callee;
+  if (head->kind != NODE_GLOBAL || head->global->constant || routine->parent ||
+      !same(head->global->name, routine->info.name) || !context.tail || context.activation->outer)
+    return unknown;
+  struct meaning self = {.term = make_term(s, TERM_FUNCTION, 0)};
+  self.term->function = toplevel_function(routine);
+  struct place *place = arena_copy(s->arena, unknown->place, sizeof *place);
+  place->is_self_call = true;
+  struct term *compared[] = {unknown->parts[0], self.term};
+  return if_term(s, named_primitive_call(s, NULL, "eq?", compared, COUNT_OF(compared)),
+                 residual_call(s, place, self, call), unknown);
+}
+
 struct meaning simplify_call(struct simplifier *s, struct context context, struct node *node) {
   /* A variable is read last, so that it need not be kept across the calls in the arguments. */
   struct node *head = node->call.callee;
@@ -358,5 +381,6 @@ struct meaning simplify_call(struct simplifier *s, struct context context, struc
     return result;
   result.term = residual_call(s, call_place(s, context, node), callee, &call);
   result.term->never_returns = callee.deferred && never_returns(callee.deferred->routine);
+  result.term = guard_self_call(s, context, &call, result.term);
   return result;
 }

@@ -51,6 +51,9 @@ static void walk_backward(const struct graph *graph, struct block *block, struct
     if (is_temporary(instruction->result))
       instruction->result.dies = !take_out(set, instruction->result.index);
     if (is_dead(instruction)) continue;
+    /* Under full history the trail is assigned, and sites need it up to that moment. */
+    if (is_temporary(graph->trail) && operation_properties(instruction->operation) & HAS_SITE)
+      insert(set, graph->trail.index);
     for (uint32_t k = 0; k < instruction->count; k++) {
       struct operand *operand = &instruction->operands[k];
       if (is_temporary(*operand)) operand->dies = insert(set, operand->index);

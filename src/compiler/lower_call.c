@@ -2,6 +2,7 @@
 #include "compiler/lowering.h"
 
 #include "compiler/term.h"
+#include "runtime/call_record.h"
 #include "runtime/trail.h"
 
 struct hop {
@@ -22,12 +23,23 @@ static bool stays_in_cycle(const struct place *place) {
   return true;
 }
 
+static struct hop make_full_hop(struct lowering *l, const struct place *place) {
+  value code = make_fixnum(trail_code(l->rt, place));
+  value loop = make_fixnum(place->in_cycle || place->is_self_call ? LOOP_OF_PROCEDURES : NO_LOOP);
+  struct operand trail = new_temporary(l->low, CLASS_VALUE);
+  emit(l, OP_CALL_LEAF, trail,
+       OPERANDS(l->low->trail, immediate_value(code), immediate_value(loop)))
+      ->primitive = primitive_find(l->rt, "%note-tail-call");
+  return (struct hop){trail, TRAIL_ANY};
+}
+
 static struct hop make_hop(struct lowering *l) {
   const struct place *place = l->source->place;
   struct operand trail = l->low->trail;
   if (l->source->operation == OP_CALL || l->rt->options.history == HISTORY_OFF)
     return (struct hop){immediate(0), TRAIL_EMPTY};
-  if (!is_recorded(place))
+  if (is_recorded(place) && l->rt->options.history == HISTORY_FULL) return make_full_hop(l, place);
+  if (!is_recorded(place) || place->is_self_call)
     return (struct hop){trail, is_temporary(trail) ? TRAIL_ANY : TRAIL_EMPTY};
 
   struct operand code = immediate(trail_code(l->rt, place));

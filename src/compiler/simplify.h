@@ -109,6 +109,20 @@ struct meaning simplify_loop(struct simplifier *s, struct context context, struc
 void simplify_clauses(struct simplifier *s, struct function *function,
                       const struct deferred *lambda);
 
+/* full_history.c: these do nothing in the other modes. */
+struct noted_call {
+  struct span span;
+  const struct routine *callee;
+  const struct clause *clause;
+  const struct meaning *arguments; /* one for each parameter */
+};
+void note_entry(struct simplifier *s, struct context context, struct noted_call call);
+void note_turn(struct simplifier *s, struct context context, struct noted_call call);
+/* A loop that is not in tail position leaves no trace once it has returned. The first of these
+ * gives what the second needs for that. */
+struct term *note_loop_start(struct simplifier *s, struct context context, struct noted_call call);
+struct meaning note_loop_end(struct simplifier *s, struct term *before, struct meaning loop);
+
 /* fold.c */
 struct meaning global_meaning(struct simplifier *s, struct context context, struct node *node);
 /* `arguments` are settled. */

@@ -134,6 +134,7 @@ static void connect(struct lowering *l, const struct block *source, const struct
     if (version->facts[i].unboxed) unboxed(l, temporary);
   }
   append_jump(l->low, l->block, version->block);
+  terminator(l->block)->place = edge->place;
   l->source = NULL;
 }
 

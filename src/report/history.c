@@ -4,80 +4,191 @@
 
 #include "builtins/printer.h"
 #include "runtime/backtrace.h"
+#include "runtime/call_record.h"
 #include "runtime/instance.h"
 #include "runtime/trail.h"
+
+/* What becomes of a tail call that is met next. */
+enum state {
+  FRAME_OPEN,   /* it joins the last frame */
+  FRAME_HIDDEN, /* it stands in for a frame of the built-in libraries */
+  FRAME_CLOSED, /* it is dropped, because something more recent is missing */
+};
 
 struct decoder {
   instance *rt;
   struct arena *arena;
   struct history history;
-  bool frame_is_hidden; /* so its last visible caller stands in for it */
+  enum state state;
 };
 
-static void add_place(struct decoder *d, const struct place *place, bool is_tail_call) {
-  if (!is_tail_call) d->frame_is_hidden = true;
-  if (place->procedure->hidden) return;
+static void start_frame(struct decoder *d, struct history_step step) {
+  step.loop = false;
+  step.turn = 0;
+  PUSH(d->arena, d->history.frames, (struct history_frame){.at = step, .count = 1});
+  d->state = FRAME_OPEN;
+}
+
+static void add_gap(struct decoder *d, uint64_t count) {
+  PUSH(d->arena, d->history.frames, (struct history_frame){.count = count});
+  d->state = FRAME_CLOSED;
+}
+
+/* The oldest step so far, unless a gap has followed it. */
+static struct history_step *oldest_step(struct decoder *d) {
+  if (!d->history.frames.count) return NULL;
+  struct history_frame *frame = &LAST(d->history.frames);
+  if (!frame->at.procedure) return NULL;
+  return frame->tail_calls.count ? &LAST(frame->tail_calls) : &frame->at;
+}
+
+static bool holds(const struct procedure_info *holder, const struct procedure_info *wrapper) {
+  struct span outer = holder->span, inner = wrapper->span;
+  bool is_itself = holder->wrapper && outer.start == inner.start && outer.end == inner.end;
+  return wrapper->wrapper && !is_itself && same(holder->name, wrapper->name) &&
+         outer.source == inner.source && outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/* To its author, the body of a guard or the like is part of the procedure that holds it. So when
+ * the holder's step comes straight after the body's, they are one step, at the body's place. Gives
+ * false if it is not so. */
+static bool merge_with_wrapper(struct decoder *d, struct history_step step) {
+  struct history_step *oldest = oldest_step(d);
+  if (!oldest || !holds(step.procedure, oldest->procedure)) return false;
+  struct history_frame *frame = &LAST(d->history.frames);
+  bool was_frame = oldest == &frame->at;
+  if (frame->truncated) { /* then it may be another call of the holder */
+    frame->tail_calls.count -= !was_frame;
+    return false;
+  }
+  step.span = oldest->span;
+  if (oldest->has_arguments) {
+    step.callee = oldest->callee;
+    step.arguments = oldest->arguments;
+    step.has_arguments = true;
+  }
+  if (was_frame)
+    d->history.frames.count--;
+  else
+    frame->tail_calls.count--;
+  if (was_frame) d->state = FRAME_HIDDEN;
+  if (step.procedure->toplevel) return true;
+  if (d->state == FRAME_HIDDEN)
+    start_frame(d, step);
+  else
+    PUSH(d->arena, frame->tail_calls, step);
+  return true;
+}
+
+/* `record` is NULL except under full history. */
+static void add_place(struct decoder *d, const struct place *place, bool is_tail_call,
+                      const struct call_record *record) {
+  if (!is_tail_call) d->state = FRAME_HIDDEN;
+  if (place->procedure->hidden || d->state == FRAME_CLOSED) return;
   if (!d->history.span.source) d->history.span = place->span;
-  if (place->procedure->toplevel) return;
   struct history_step step = {
       .procedure = place->procedure, .span = place->span, .loop = place->in_cycle};
-  if (d->frame_is_hidden) {
-    step.loop = false;
-    PUSH(d->arena, d->history.frames, (struct history_frame){.at = step, .count = 1});
-    d->frame_is_hidden = false;
+  if (record) {
+    step.loop = fixnum_value(record->loop) != NO_LOOP;
+    step.turn = (uint64_t)fixnum_value(record->turn);
+    step.has_arguments = is_true(record->arguments);
+    step.callee = record->name;
+    step.arguments = record->arguments;
+  }
+  if (merge_with_wrapper(d, step) || place->procedure->toplevel) return;
+  if (d->state == FRAME_HIDDEN) {
+    start_frame(d, step);
     return;
   }
+  /* Inlining can leave several hops of one loop, where a trail would have only the last. */
   struct history_frame *frame = &LAST(d->history.frames);
-  if (frame->truncated || (step.loop && frame->tail_calls.count && LAST(frame->tail_calls).loop))
-    return;
+  if (!record && step.loop && frame->tail_calls.count && LAST(frame->tail_calls).loop) return;
   PUSH(d->arena, frame->tail_calls, step);
 }
 
-static void add_trail(struct decoder *d, uint64_t trail) {
-  bool truncated = trail >> (TRAIL_LENGTH - 1) * TRAIL_CODE_BITS;
-  for (; trail; trail >>= TRAIL_CODE_BITS) {
-    const struct place *place = trail_place(d->rt, trail & TRAIL_UNKNOWN);
-    if (!place) {
-      truncated = true;
-      break;
+static void truncate_frame(struct decoder *d) {
+  if (d->state == FRAME_OPEN) LAST(d->history.frames).truncated = true;
+  if (d->state == FRAME_HIDDEN) {
+    /* The frame that is lost may be a holder, and then its body's call was no tail call. */
+    const struct history_step *oldest = oldest_step(d);
+    if (oldest && oldest->procedure->wrapper && LAST(d->history.frames).tail_calls.count) {
+      LAST(d->history.frames).tail_calls.count--;
+      LAST(d->history.frames).truncated = true;
     }
-    for (; place; place = place->outer) add_place(d, place, true);
+    add_gap(d, 1);
   }
-  if (truncated && !d->frame_is_hidden) LAST(d->history.frames).truncated = true;
+  d->state = FRAME_CLOSED;
+}
+
+static void add_code(struct decoder *d, uint32_t code, const struct call_record *record) {
+  const struct place *place = trail_place(d->rt, code);
+  if (!place) truncate_frame(d);
+  for (; place; place = place->outer) add_place(d, place, true, record);
 }
 
 /* The most recent site is where something failed, even if that was to be a tail call. */
-static void add_entry(struct decoder *d, const struct backtrace_entry *entry, bool is_first) {
-  if (!entry->site->place) d->frame_is_hidden = true;
-  for (const struct place *place = entry->site->place; place; place = place->outer)
-    add_place(d, place, place->is_tail_call && !(is_first && place == entry->site->place));
-  add_trail(d, entry->trail);
+static void add_site(struct decoder *d, const struct site *site, bool is_first,
+                     const struct call_record *record) {
+  if (!site->place) d->state = FRAME_HIDDEN;
+  for (const struct place *place = site->place; place; place = place->outer)
+    add_place(d, place, place->is_tail_call && !(is_first && place == site->place), record);
 }
 
-/* A site that gives one frame is repeated by its count. One that gives several, by being inlined,
- * is written out a number of times, and the rest are a gap. */
-static void add_repeats(struct decoder *d, const struct backtrace_entry *entry) {
-  enum { WRITTEN_OUT_LIMIT = 1024 };
-  for (uint64_t done = 1; done < entry->count; done++) {
-    size_t before = d->history.frames.count;
-    add_entry(d, entry, false);
-    size_t added = d->history.frames.count - before;
-    uint64_t left = entry->count - done - 1;
-    if (!added || !left) return;
-    if (added == 1 && !entry->site->place->is_tail_call) {
-      LAST(d->history.frames).count += left;
-      return;
-    }
-    if (done == WRITTEN_OUT_LIMIT) {
-      PUSH(d->arena, d->history.frames, (struct history_frame){.count = left * added});
-      d->frame_is_hidden = true;
-      return;
-    }
+static void add_entry(struct decoder *d, const struct backtrace_entry *entry, bool is_first) {
+  if (d->rt->options.history != HISTORY_FULL) {
+    add_site(d, entry->site, is_first, NULL);
+    for (uint64_t trail = entry->trail; trail; trail >>= TRAIL_CODE_BITS)
+      add_code(d, trail & TRAIL_UNKNOWN, NULL);
+    if (entry->trail >> (TRAIL_LENGTH - 1) * TRAIL_CODE_BITS) truncate_frame(d);
+    return;
   }
+  struct kept_calls kept;
+  select_calls((value){entry->trail}, &kept);
+  bool is_running = kept.count && !fixnum_value(kept.items[0]->code);
+  add_site(d, entry->site, is_first, is_running ? kept.items[0] : NULL);
+  for (size_t i = is_running; i < kept.count; i++)
+    add_code(d, (uint32_t)fixnum_value(kept.items[i]->code), kept.items[i]);
+  if (kept.truncated) truncate_frame(d);
+}
+
+/* The last frame before a gap goes into it, since what is missing may have been its callers. */
+static void add_recorded_gap(struct decoder *d, uint64_t count) {
+  if (d->state == FRAME_OPEN && LAST(d->history.frames).count == 1) {
+    d->history.frames.count--;
+    count += count > 0;
+  }
+  add_gap(d, count);
+}
+
+static bool all_agree(const struct history_frame *frames, size_t count) {
+  for (size_t i = 1; i < count; i++)
+    if (!history_frames_agree(&frames[0], &frames[i])) return false;
+  return true;
+}
+
+/* An entry's frames are complete only once the next entry has been added. So the second of several
+ * repeats is the pattern for the rest. If its frames are all alike, one of them counts the rest.
+ * Otherwise a number of repeats are written out, and what is left is a gap. */
+static void add_repeats(struct decoder *d, const struct backtrace_entry *entry) {
+  enum { WRITTEN_OUT_LIMIT = 4096 };
+  if (entry->count < 2) return;
+  size_t start = d->history.frames.count;
+  add_entry(d, entry, false);
+  if (entry->count < 3 || d->history.frames.count <= start) return;
+  size_t period = d->history.frames.count - start;
+  add_entry(d, entry, false);
+  uint64_t left = entry->count - 3;
+  if (all_agree(d->history.frames.items + start, period)) {
+    d->history.frames.items[start].count += left * period;
+    return;
+  }
+  for (; left && d->history.frames.count < start + WRITTEN_OUT_LIMIT; left--)
+    add_entry(d, entry, false);
+  if (left) add_recorded_gap(d, left * period);
 }
 
 struct history read_history(instance *rt, struct arena *arena, value backtrace) {
-  struct decoder d = {.rt = rt, .arena = arena, .frame_is_hidden = true};
+  struct decoder d = {.rt = rt, .arena = arena, .state = FRAME_HIDDEN};
   const struct backtrace *recorded = as_object(backtrace);
   for (size_t i = 0; i < recorded->count; i++) {
     const struct backtrace_entry *entry = &recorded->entries[i];
@@ -85,8 +196,7 @@ struct history read_history(instance *rt, struct arena *arena, value backtrace) 
       add_entry(&d, entry, i == 0);
       add_repeats(&d, entry);
     } else {
-      PUSH(arena, d.history.frames, (struct history_frame){.count = entry->count});
-      d.frame_is_hidden = true;
+      add_recorded_gap(&d, entry->count);
     }
   }
   return d.history;
@@ -128,9 +238,13 @@ const struct history_step *history_commonest_call(const struct history *history)
   return commonest;
 }
 
+static const char *name_text(value name) { return is_symbol(name) ? symbol_name(name) : "lambda"; }
+
 const char *history_step_name(const struct history_step *step) {
-  return is_symbol(step->procedure->name) ? symbol_name(step->procedure->name) : "lambda";
+  return name_text(step->procedure->name);
 }
+
+const char *history_callee_name(const struct history_step *step) { return name_text(step->callee); }
 
 const char *history_argument_text(instance *rt, value argument) {
   enum { ARGUMENT_LENGTH = 60 };

@@ -6,13 +6,17 @@
 #include "runtime/arena.h"
 #include "runtime/site.h"
 
+/* As data, a backtrace that is no deeper than this has an item for each of its frames. */
+enum { HISTORY_UNFOLDED_DEPTH = 10000 };
+
 struct history_step {
   const struct procedure_info *procedure;
   struct span span;
   bool loop; /* it stands for a whole loop */
   /* Only under full history: */
   bool has_arguments;
-  value arguments; /* a list of what the procedure was called with */
+  value callee;    /* the name of what got the arguments: the procedure, or a loop inside it */
+  value arguments; /* a list */
   uint64_t turn;   /* for a tail call in a loop, how many turns the loop had made with it */
 };
 
@@ -28,6 +32,7 @@ struct history {
   struct span span; /* the most recent place in the user's code, even outside any procedure */
 };
 
+/* Its values are good until the next collection. */
 struct history read_history(instance *rt, struct arena *arena, value backtrace);
 
 /* The number of frames, with those in gaps of known size. */
@@ -40,6 +45,7 @@ bool history_frames_agree(const struct history_frame *a, const struct history_fr
 const struct history_step *history_commonest_call(const struct history *history);
 
 const char *history_step_name(const struct history_step *step);
+const char *history_callee_name(const struct history_step *step);
 /* An argument, abbreviated, in the scratch arena. */
 const char *history_argument_text(instance *rt, value argument);
 

@@ -5,9 +5,6 @@
 #include <inttypes.h>
 #include <unistr.h>
 
-/* A backtrace that is no deeper than this has an object for every frame. */
-enum { UNFOLDED_DEPTH = 10000 };
-
 void json_write_string(const char *text, FILE *stream) {
   if (!text) {
     (void)fputs("null", stream);
@@ -53,6 +50,7 @@ static void write_step(instance *rt, const char *before, const struct history_st
   write_place(step->span, stream);
   if (step->turn) (void)fprintf(stream, ",\"turn\":%" PRIu64, step->turn);
   if (!step->has_arguments) return;
+  write_member(",", "called", history_callee_name(step), stream);
   (void)fputs(",\"arguments\":[", stream);
   for (value rest = step->arguments; is_pair(rest); rest = cdr(rest)) {
     json_write_string(history_argument_text(rt, car(rest)), stream);
@@ -76,7 +74,7 @@ static void write_frame(instance *rt, const char *before, const struct history_f
 
 /* A gap is told by the frame before it, so that every item of the array is a frame. */
 static void write_frames(instance *rt, const struct history *history, FILE *stream) {
-  bool folds = history_depth(history) > UNFOLDED_DEPTH, is_open = false;
+  bool folds = history_depth(history) > HISTORY_UNFOLDED_DEPTH, is_open = false;
   (void)fputs(",\"frames\":[", stream);
   FOR_EACH (i, history->frames) {
     const struct history_frame *frame = &history->frames.items[i];

@@ -17,7 +17,6 @@ enum {
   CALLER_NAME_WIDTH = 9,
   LONGEST_PERIOD = 8, /* of the cycles of frames that are folded */
   FEWEST_FOLDED = 4,  /* repeats of a frame or a cycle */
-  LINE_LIMIT = 200,
   RUNAWAY_LINE_LIMIT = 30,
 };
 
@@ -127,7 +126,7 @@ static void put_step(instance *rt, struct pen pen, const struct history_step *st
   put(pen, NULL, "%*s ", padding > 0 ? padding : 0, "");
   put_place(pen, NULL, step->span, "(eval)");
   if (step->has_arguments) {
-    put(pen, NULL, "  (%s", name);
+    put(pen, NULL, "  (%s", history_callee_name(step));
     value rest = step->arguments;
     for (int i = 0; is_pair(rest) && i < ARGUMENTS_SHOWN; rest = cdr(rest), i++)
       put(pen, NULL, " %s", history_argument_text(rt, car(rest)));
@@ -165,6 +164,7 @@ struct row {
   const struct history_frame *frame; /* NULL for the other two */
   uint64_t number, count;            /* the frames that it stands for; a count of zero is unknown */
   size_t period;                     /* of the repeats; zero for a gap */
+  bool is_estimate; /* the gap was not recorded, and is counted in frames of the machine */
 };
 
 struct listing {
@@ -193,7 +193,7 @@ static size_t repeating_frames(const struct history_frame *frames, size_t count,
 static size_t list_next(instance *rt, struct listing *listing, const struct history_frame *frames,
                         size_t count) {
   if (!frames->at.procedure) {
-    add_row(rt, listing, (struct row){.count = frames->count});
+    add_row(rt, listing, (struct row){.count = frames->count, .is_estimate = true});
     return 1;
   }
   for (size_t period = 1; period <= LONGEST_PERIOD; period++) {
@@ -227,7 +227,8 @@ static void put_row(instance *rt, struct pen pen, const struct listing *listing,
     put(pen, FAINT, "  ... %" PRIu64 " more frames that repeat #%" PRIu64 " to #%" PRIu64 "\n",
         row.count, row.number - row.period, row.number - 1);
   else if (row.count)
-    put(pen, FAINT, "  ... %" PRIu64 " frame%s not shown\n", row.count, row.count == 1 ? "" : "s");
+    put(pen, FAINT, "  ... %s%" PRIu64 " frame%s not shown\n",
+        row.is_estimate && row.count > 1 ? "about " : "", row.count, row.count == 1 ? "" : "s");
   else
     put(pen, FAINT, "  ... older frames were not recorded\n");
 }
@@ -255,7 +256,9 @@ void text_write_backtrace(instance *rt, const struct history *history, size_t li
   for (size_t i = 0; i < head; i++) put_row(rt, pen, &listing, rows[i]);
   if (head < tail) {
     uint64_t end = tail < listing.rows.count ? rows[tail].number : listing.next_number;
-    put_row(rt, pen, &listing, (struct row){.count = end - rows[head].number});
+    struct row gap = {.count = end - rows[head].number};
+    for (size_t i = head; i < tail; i++) gap.is_estimate |= rows[i].is_estimate;
+    put_row(rt, pen, &listing, gap);
   }
   for (size_t i = tail; i < listing.rows.count; i++) put_row(rt, pen, &listing, rows[i]);
 }
@@ -284,5 +287,5 @@ void text_write_diagnostic(instance *rt, const struct diagnostic *diagnostic, FI
     put(pen, NULL, " %s\n", diagnostic->hint);
   }
   text_write_backtrace(rt, &diagnostic->history,
-                       diagnostic->is_runaway ? RUNAWAY_LINE_LIMIT : LINE_LIMIT, stream);
+                       diagnostic->is_runaway ? RUNAWAY_LINE_LIMIT : BACKTRACE_LINE_LIMIT, stream);
 }

@@ -4,6 +4,8 @@
 
 #include "report/diagnostic.h"
 
+enum { BACKTRACE_LINE_LIMIT = 200 };
+
 void text_write_diagnostic(instance *rt, const struct diagnostic *diagnostic, FILE *stream);
 
 /* The line on which a span starts, with marks under the span. Nothing if it has no source. */

@@ -13,7 +13,8 @@ struct place {
   const struct procedure_info *procedure;
   struct span span;
   bool is_tail_call;
-  bool in_cycle; /* a tail call that is one hop of a loop among known procedures */
+  bool in_cycle;     /* a tail call that is one hop of a loop among known procedures */
+  bool is_self_call; /* a tail call of the running procedure, which a trail does not record */
   const struct place *outer;
 };
 

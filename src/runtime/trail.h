@@ -3,7 +3,9 @@
  * A non-tail call starts the callee's trail at zero. A tail call passes on trail << 16 | code,
  * where the code stands for the call's place, with those that it was inlined into. A hop inside a
  * known cycle of tail calls replaces the hop before it. Codes are never zero and never reused; when
- * they run out, TRAIL_UNKNOWN says only that something is missing. */
+ * they run out, TRAIL_UNKNOWN says only that something is missing.
+ *
+ * Under full history the word is a value instead: see call_record.h. */
 #ifndef RINGTAIL_RUNTIME_TRAIL_H
 #define RINGTAIL_RUNTIME_TRAIL_H
 
