@@ -116,7 +116,7 @@ static void enter_engine(instance *rt, void *context) {
   run->result = rt->engine->run(rt, rt->slots[run->procedure], 1);
 }
 
-static enum outcome run_forms(instance *rt, value forms, value *result) {
+enum outcome run_forms(instance *rt, value forms, value *result) {
   struct run run = {.procedure = rt->session->run_forms};
   rt->arguments[0] = forms;
   rt->outcome = OUTCOME_RETURNED;

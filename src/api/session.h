@@ -29,5 +29,7 @@ enum outcome run_each_form(instance *rt, const struct source *source, value *res
 
 /* Takes the queued top-level forms, as the list that %run-forms runs. This does raise. */
 value take_forms(instance *rt);
+/* Runs such a list. `*result` is the value of the last form. */
+enum outcome run_forms(instance *rt, value forms, value *result);
 
 #endif

@@ -2,6 +2,7 @@
 #include "api/session.h"
 #include "builtins/port.h"
 #include "builtins/printer.h"
+#include "cli/build.h"
 #include "cli/options.h"
 #include "cli/subcommands.h"
 #include "report/diagnostic.h"
@@ -11,42 +12,13 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
-#include <sys/resource.h>
-
-enum { WANTED_C_STACK = 112 << 20, C_STACK_MARGIN = 1 << 20 };
 
 /* For the signal handler, which has no other way to it. */
-static instance *running;
+static instance *volatile running;
 
 static void interrupt(int signal_number) {
   (void)signal_number;
   instance_interrupt(running);
-}
-
-/* The expander and the compiler recurse on the nesting of the code. The system leaves room for the
- * stack to grow this far, whatever the limit was when the process began. */
-static size_t claim_c_stack(void) {
-  struct rlimit limit;
-  getrlimit(RLIMIT_STACK, &limit);
-  if (limit.rlim_cur < WANTED_C_STACK) {
-    limit.rlim_cur = limit.rlim_max < WANTED_C_STACK ? limit.rlim_max : WANTED_C_STACK;
-    setrlimit(RLIMIT_STACK, &limit);
-  }
-  size_t size = limit.rlim_cur < WANTED_C_STACK ? limit.rlim_cur : WANTED_C_STACK;
-  return size > 2 * (size_t)C_STACK_MARGIN ? size - size / 4 - C_STACK_MARGIN : size / 4;
-}
-
-static int conclude(instance *rt, enum outcome outcome) {
-  const char *name;
-  int error = ports_flush_all(rt, &name);
-  int status = outcome == OUTCOME_EXITED ? rt->exit_status : 0;
-  if (outcome == OUTCOME_UNCAUGHT || outcome == OUTCOME_REFUSED) {
-    report_failure(rt, stderr);
-    status = outcome == OUTCOME_UNCAUGHT ? STATUS_UNCAUGHT : STATUS_SOURCE_ERROR;
-  }
-  if (!error) return status;
-  report_error(rt, stderr, "cannot write %s: %s", name, strerror(error));
-  return status ? status : STATUS_UNCAUGHT;
 }
 
 struct loading {
@@ -104,10 +76,11 @@ static void print_statistics(const instance *rt, uint64_t nanoseconds) {
 int main(int count, char **arguments) {
   uint64_t start = nanoseconds_now();
   (void)setvbuf(stderr, NULL, _IOLBF, 0);
+  if (is_built_program())
+    return run_built_program((struct launch){count, arguments, &running, interrupt});
   struct command command;
   parse_command(&command, count, arguments);
-  command.options.c_stack_budget = claim_c_stack();
-  instance *rt = running = session_create(&command.options);
+  instance *rt = running = process_session(command.options);
   int status = STATUS_UNCAUGHT;
   if (rt) {
     sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt}, NULL);
@@ -115,8 +88,6 @@ int main(int count, char **arguments) {
     if (command.shows_statistics) print_statistics(rt, nanoseconds_now() - start);
     (void)signal(SIGINT, SIG_DFL);
     instance_destroy(rt);
-  } else {
-    (void)fputs("ringtail: error: the system refuses the memory that is needed to start\n", stderr);
   }
   free_command(&command);
   return status;

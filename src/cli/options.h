@@ -2,11 +2,9 @@
 #ifndef RINGTAIL_CLI_OPTIONS_H
 #define RINGTAIL_CLI_OPTIONS_H
 
-#include "runtime/instance.h"
+#include "api/process.h"
 
 #include <stdnoreturn.h>
-
-enum { STATUS_SOURCE_ERROR = 1, STATUS_USAGE = 2, STATUS_UNCAUGHT = 70 };
 
 struct expression {
   const char *text;

@@ -1,7 +1,9 @@
 /* Writes output files whole or not at all. */
 #include "cli/output.h"
 
-#include "cli/options.h"
+#include "cli/subcommands.h"
+#include "report/diagnostic.h"
+#include "runtime/condition.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -63,11 +65,10 @@ static size_t write_all(struct draft *drafts, const struct output *outputs, size
   return count;
 }
 
-int write_outputs(const struct output *outputs, size_t count, const char *source) {
+int write_outputs(instance *rt, const struct output *outputs, size_t count, const char *source) {
   for (size_t i = 0; i < count; i++) {
     if (!is_same_file(outputs[i].path, source)) continue;
-    (void)fprintf(stderr, "ringtail: error: the output %s is the program's own source\n",
-                  outputs[i].path);
+    report_error(rt, stderr, "the output %s is the program's own source", outputs[i].path);
     return STATUS_USAGE;
   }
   /* Signals wait, so that no temporary file is left behind. A limit on file size is an error. */
@@ -81,8 +82,7 @@ int write_outputs(const struct output *outputs, size_t count, const char *source
   struct draft *drafts = calloc(count + 1, sizeof *drafts);
   size_t failed = drafts ? write_all(drafts, outputs, count) : 0;
   if (failed < count)
-    (void)fprintf(stderr, "ringtail: error: cannot write %s: %s\n", outputs[failed].path,
-                  strerror(errno));
+    report_error(rt, stderr, "cannot write %s: %s", outputs[failed].path, strerror(errno));
   for (size_t i = 0; drafts && i < count; i++) {
     if (drafts[i].temporary) unlink(drafts[i].temporary);
     free(drafts[i].temporary);
@@ -91,4 +91,33 @@ int write_outputs(const struct output *outputs, size_t count, const char *source
   free(drafts);
   sigprocmask(SIG_SETMASK, &before, NULL);
   return failed < count ? STATUS_UNCAUGHT : 0;
+}
+
+struct job {
+  struct translation translation;
+  void (*translate)(instance *, struct translation *);
+};
+
+static void read_and_translate(instance *rt, void *context) {
+  struct job *job = context;
+  const char *file = job->translation.command->operands[0];
+  job->translation.source = source_read_file(rt, file);
+  if (job->translation.source) {
+    job->translate(rt, &job->translation);
+    return;
+  }
+  report_error(rt, stderr, "cannot read %s: %s", file, strerror(errno));
+  job->translation.status = STATUS_USAGE;
+}
+
+int translate_file(instance *rt, const struct command *command,
+                   void (*translate)(instance *, struct translation *)) {
+  struct job job = {{.command = command}, translate};
+  for (size_t i = 0; i < command->own_option_count; i++)
+    if (command->own_options[i].key == 'o') job.translation.path = command->own_options[i].argument;
+  if (!job.translation.path)
+    refuse_usage("expected: ringtail %s %s", command->subcommand->name, command->subcommand->usage);
+  if (catch_conditions(rt, read_and_translate, &job)) return job.translation.status;
+  rt->roots[ROOT_BACKTRACE] = FALSE_VALUE;
+  return conclude(rt, OUTCOME_REFUSED);
 }

@@ -2,8 +2,8 @@
 #ifndef RINGTAIL_CLI_OUTPUT_H
 #define RINGTAIL_CLI_OUTPUT_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "cli/options.h"
+#include "runtime/source.h"
 
 struct output {
   const char *path;
@@ -14,6 +14,19 @@ struct output {
 
 /* Writes each beside its path, and only then moves them all into place. Refuses to replace the file
  * `source`. Gives an exit status, having reported any failure. */
-int write_outputs(const struct output *outputs, size_t count, const char *source);
+int write_outputs(instance *rt, const struct output *outputs, size_t count, const char *source);
+
+/* The work of a subcommand that takes `FILE -o PATH`. */
+struct translation {
+  const struct command *command;
+  const struct source *source;
+  const char *path;
+  int status; /* for `translate` to set */
+};
+
+/* Reads the file and calls `translate`, which may raise a condition for an error in the source.
+ * Gives the exit status. */
+int translate_file(instance *rt, const struct command *command,
+                   void (*translate)(instance *, struct translation *));
 
 #endif

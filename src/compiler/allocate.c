@@ -313,6 +313,9 @@ static void allocate_transfer(struct allocator *a, const struct instruction *ins
 
   struct instruction *copy = append_copy(a, instruction);
   copy->count = 0;
+  for (uint32_t i = 0; i < instruction->count && i < REGISTER_OPERAND_LIMIT; i++)
+    if (instruction->operands[i].kind != OPERAND_NONE)
+      copy->passed |= bit(convention_register(instruction, i));
   if (!returns_here) return;
   copy->site = make_site(a, instruction);
   list_live_values(a, copy->site);

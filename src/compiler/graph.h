@@ -152,6 +152,7 @@ struct instruction {
     const struct global *global; /* whose constant value a load in a flow graph gives */
   };
   struct site *site;
+  uint64_t passed; /* once registers are allocated, a bit for each that a call passes */
 };
 
 struct block {

@@ -46,7 +46,8 @@ struct options {
   size_t feature_count;
   const char *const *command_line;
   size_t command_line_count;
-  const char *script; /* the path of the source file that is being run, or NULL */
+  struct bundle *bundle; /* where a shipped program has its sources, or NULL */
+  const char *script;    /* the path of the source file that is being run, or NULL */
 };
 
 struct statistics {

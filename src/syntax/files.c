@@ -1,5 +1,7 @@
-/* Finds the text of libraries and of included files, among the built-in files or on disk. */
+/* Finds the text of libraries and of included files, among the built-in files, in the bundle of a
+ * shipped program, or on disk. */
 #include "runtime/object.h"
+#include "syntax/bundle.h"
 #include "syntax/library.h"
 
 #include <errno.h>
@@ -27,7 +29,7 @@ const char *directory_of(struct arena *arena, const char *path) {
   return slash ? arena_copy(arena, path, (size_t)(slash + 1 - path)) : "";
 }
 
-const char *find_library_file(struct expander *x, struct library_name name) {
+static const char *search_library_path(struct expander *x, struct library_name name) {
   const struct options *options = &x->rt->options;
   const char *path =
       arena_format(x->arena, "%s%s", library_table(x->rt)->program_directory, name.path);
@@ -38,12 +40,25 @@ const char *find_library_file(struct expander *x, struct library_name name) {
   return path;
 }
 
+const char *find_library_file(struct expander *x, struct library_name name) {
+  size_t length;
+  const char *path = bundle_find(x->rt, RECORD_LIBRARY, name.path, &length);
+  if (path) return length ? path : NULL;
+  path = search_library_path(x, name);
+  bundle_add(x->rt, RECORD_LIBRARY, name.path, path, path ? strlen(path) : 0);
+  return path;
+}
+
 const struct source *read_source_file(struct expander *x, const char *path,
                                       const struct syntax *at) {
+  size_t length;
+  const char *text = bundle_find(x->rt, RECORD_FILE, path, &length);
+  if (text) return source_create(x->rt, path, text, length);
   const struct source *source = source_read_file(x->rt, strcmp(path, "-") ? path : "./-");
   if (!source)
     raise_at(x->rt, CONDITION_FILE, syntax_error_span(at), NULL, "cannot read %s: %s", path,
              strerror(errno));
+  bundle_add(x->rt, RECORD_FILE, path, source->text, source->length);
   return source;
 }
 

@@ -138,8 +138,10 @@ static const struct step *pop(value **sp) { return (const struct step *)(uintptr
 
 value interpret(instance *rt, const struct step *step) {
 #define ADDRESS_OF_HANDLER(kind, name, effect, next) [kind] = &&on_##name,
-  static const void *const handlers[STEP_COUNT] = {
-      [OP_FAIL] = &&on_fail, [STEP_BARRIER] = &&on_barrier, STEPS(ADDRESS_OF_HANDLER)};
+  static const void *const handlers[STEP_COUNT] = {[OP_FAIL] = &&on_fail,
+                                                   [STEP_BARRIER] = &&on_barrier,
+                                                   [STEP_EMITTED] = &&on_emitted,
+                                                   STEPS(ADDRESS_OF_HANDLER)};
   value *sp = rt->stack_pointer;
   int64_t exact;
   bool failed;
@@ -156,6 +158,13 @@ on_barrier:
   if (!stack_pass_barrier(rt)) return (value){rt->registers[RESULT_REGISTER]};
   sp = rt->stack_pointer;
   step = pop(&sp);
+  goto *handlers[step->kind];
+
+on_emitted:
+  rt->stack_pointer = sp;
+  while (step->kind == STEP_EMITTED)
+    step = ((const emitted_part *)rt->engine_state)[step->offset](rt, step);
+  sp = rt->stack_pointer;
   goto *handlers[step->kind];
 
 on_fail:

@@ -3,7 +3,7 @@
 
 #include "runtime/stack.h"
 
-static const struct target target = {
+const struct target portable_target = {
     .general_count = 24,
     .float_count = 24,
     .preserved_by_leaves =
@@ -24,7 +24,7 @@ static value run(instance *rt, value closure, size_t count) {
 }
 
 static const void *compile(instance *rt, struct version *version) {
-  return translate_version(rt, version, compile_version(rt, version, &target));
+  return translate_version(rt, version, compile_version(rt, version, &portable_target));
 }
 
 static const void *make_stub(instance *rt, struct procedure *procedure) {

@@ -18,6 +18,7 @@ enum {
   STEP_TAIL_CALL_CLOSURE,
   STEP_RESOLVE,
   STEP_BARRIER,
+  STEP_EMITTED, /* goes into emitted C; see backend/c/emitted.h */
   STEP_JUMP_IF, /* plus a comparison */
   STEP_COUNT = STEP_JUMP_IF + IF_FLOAT_AT_MOST + 1,
 };
@@ -38,6 +39,11 @@ struct step {
   };
   const struct site *site; /* last, since it must come just before the return address */
 };
+
+/* With emitted C, rt->engine_state is an array of these, which a step's offset chooses among. */
+typedef const struct step *(*emitted_part)(instance *rt, const struct step *step);
+
+extern const struct target portable_target;
 
 /* translate.c: room for steps in the procedure's unit, after the procedure's address. */
 struct step *allocate_steps(struct procedure *procedure, size_t count);

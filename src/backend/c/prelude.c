@@ -1,0 +1,165 @@
+/* The text that opens every emitted file: all that its code knows of the run time. */
+#include "backend/c/emitted.h"
+
+#include "runtime/hash.h"
+
+#include <inttypes.h>
+
+#define CONSTANT(name)                                                                             \
+  { #name, name }
+#define FIELD(name, field)                                                                         \
+  { name, offsetof(instance, field) }
+
+static const struct {
+  const char *name;
+  uint64_t number;
+} constants[] = {
+    FIELD("AT_HEAP_TOP", heap_top),
+    FIELD("AT_HEAP_CHECK", heap_check),
+    FIELD("AT_STACK_CHECK", stack_check),
+    FIELD("AT_STACK_POINTER", stack_pointer),
+    FIELD("AT_REGISTERS", registers),
+    {"AT_BOXED_NUMBER", offsetof(struct boxed_flonum, number)},
+    CONSTANT(NURSERY_RESERVE),
+    CONSTANT(POINTER_MASK),
+    CONSTANT(TAG_CLOSURE),
+    CONSTANT(TAG_OBJECT),
+    CONSTANT(HEADER_KIND_SHIFT),
+    CONSTANT(OBJECT_FLONUM),
+    CONSTANT(FLONUM_MASK),
+    CONSTANT(FLONUM_TAG),
+    CONSTANT(FLONUM_ROTATION),
+    CONSTANT(FLONUM_BIAS),
+    CONSTANT(SERVICE_ATTEND),
+    CONSTANT(SERVICE_FAIL),
+    CONSTANT(SERVICE_BOX),
+    CONSTANT(SERVICE_STORE),
+};
+
+/* The warnings that are switched off concern paths that a check has ruled out, and tests of
+ * constants. Memory is reached only as words and bytes, so aliasing needs no option. */
+static const char opening[] =
+    "#include <stddef.h>\n"
+    "#include <stdint.h>\n"
+    "\n"
+    "#pragma GCC diagnostic ignored \"-Warray-bounds\"\n"
+    "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
+    "#pragma GCC diagnostic ignored \"-Wtautological-compare\"\n"
+    "#pragma GCC diagnostic ignored \"-Wtype-limits\"\n"
+    "#ifndef __clang__\n"
+    "#pragma GCC diagnostic ignored \"-Wstringop-overflow\"\n"
+    "#pragma GCC optimize(\"fp-contract=off\", \"no-tree-vectorize\")\n"
+    "#else\n"
+    "#pragma STDC FP_CONTRACT OFF\n"
+    "#endif\n"
+    "\n"
+    "typedef uint64_t word;\n"
+    "typedef uint32_t __attribute__((may_alias)) half;\n"
+    "__extension__ typedef __int128 wide;\n"
+    "\n"
+    "struct point { const void *subject; uint32_t kind, offset; };\n"
+    "struct placement { uint32_t part, entry, first_return; };\n"
+    "struct emitted_program {\n"
+    "  word interface, fingerprint;\n"
+    "  const char *bundle;\n"
+    "  size_t bundle_length;\n"
+    "  word (*const *parts)(word rt, word to);\n"
+    "  const struct placement *placements;\n"
+    "  struct point *points;\n"
+    "  word *words;\n"
+    "};\n"
+    "int ringtail_run_emitted(const struct emitted_program *, int, char **, void *volatile *,\n"
+    "                         void (*)(int));\n"
+    "void ringtail_interrupt_emitted(void *);\n"
+    "\n"
+    "/* The library fills these in. */\n"
+    "static struct point points[POINT_COUNT];\n"
+    "static word words[WORD_COUNT + 1];\n"
+    "\n";
+
+static const char helpers[] =
+    "\n"
+    "#define INLINE static inline __attribute__((always_inline, unused))\n"
+    "#define COLD static __attribute__((noinline, cold, unused))\n"
+    "#define UNUSED __attribute__((unused))\n"
+    "#define RARELY(condition) __builtin_expect(!!(condition), 0)\n"
+    "#define USUALLY(condition) __builtin_expect(!!(condition), 1)\n"
+    "#define SIGNED(x) ((int64_t)(x))\n"
+    "#define WORD(address) (*(word *)(address))\n"
+    "#define HALF(address) (*(half *)(address))\n"
+    "#define BYTE(address) (*(uint8_t *)(address))\n"
+    "#define SAVED(number) WORD(rt + AT_REGISTERS + 8 * (number))\n"
+    "#define HEAP_TOP WORD(rt + AT_HEAP_TOP)\n"
+    "#define STACK_POINTER WORD(rt + AT_STACK_POINTER)\n"
+    "#define HEAP_CHECK (*(volatile word *)(rt + AT_HEAP_CHECK))\n"
+    "#define STACK_CHECK (*(volatile word *)(rt + AT_STACK_CHECK))\n"
+    "#define POINT(number) ((word)&points[number].kind)\n"
+    "#define NUMBER(code) (((code) - POINT(0)) / sizeof(struct point))\n"
+    "#define CODE(closure) WORD((closure) - TAG_CLOSURE)\n"
+    "#define LEAF(index, ...) ((word(*)(__VA_ARGS__))words[index])\n"
+    "/* The library may move the frame, and allocate. */\n"
+    "#define TO_LIBRARY(site) \\\n"
+    "  (sp[-1] = (word)&words[(site) + 1], STACK_POINTER = (word)(sp - 1), HEAP_TOP = hp)\n"
+    "#define FROM_LIBRARY() (sp = (word *)STACK_POINTER + 1, hp = HEAP_TOP)\n"
+    "\n"
+    "#define AS_FLOAT(x) ((union { word bits; double number; }){.bits = (x)}.number)\n"
+    "#define AS_BITS(x) ((union { word bits; double number; }){.number = (x)}.bits)\n"
+    "#define IS_SELF_TAGGED(v) (((v) & FLONUM_MASK) == FLONUM_TAG)\n"
+    "#define IS_BOXED_FLOAT(v) \\\n"
+    "  (((v) & POINTER_MASK) == TAG_OBJECT && \\\n"
+    "   (uint8_t)(WORD((v) - TAG_OBJECT) >> HEADER_KIND_SHIFT) == OBJECT_FLONUM)\n"
+    "#define ROTATE(x, left) ((x) << (left) | (x) >> (64 - (left)))\n"
+    "#define SELF_TAG(x) (ROTATE(AS_BITS(x) + FLONUM_BIAS, FLONUM_ROTATION) + FLONUM_TAG)\n"
+    "#define UNBOX(v) \\\n"
+    "  AS_FLOAT(USUALLY(IS_SELF_TAGGED(v)) \\\n"
+    "               ? ROTATE((v) - FLONUM_TAG, 64 - FLONUM_ROTATION) - FLONUM_BIAS \\\n"
+    "               : WORD((v) - TAG_OBJECT + AT_BOXED_NUMBER))\n"
+    "#define IS_YOUNG(address) (rt - (address) <= NURSERY_RESERVE)\n"
+    "#define STORE_VALUE(address, v) \\\n"
+    "  if (RARELY(!IS_YOUNG(address) && IS_YOUNG(v))) \\\n"
+    "    HEAP_TOP = hp, ((void (*)(word, word, word))words[SERVICE_STORE])(rt, address, v); \\\n"
+    "  else \\\n"
+    "    WORD(address) = v\n"
+    "\n"
+    "INLINE word truncate_float(double x) {\n"
+    "  return (word)(x > -0x1p63 && x < 0x1p63 ? (int64_t)x : INT64_MIN);\n"
+    "}\n"
+    "\n"
+    "INLINE double square_root(double x) {\n"
+    "#ifdef __x86_64__\n"
+    "  __asm__(\"sqrtsd %0, %0\" : \"+x\"(x));\n"
+    "  return x;\n"
+    "#else\n"
+    "  return __builtin_sqrt(x);\n"
+    "#endif\n"
+    "}\n"
+    "\n"
+    "COLD void attend(word rt, word *sp, word hp, int site) {\n"
+    "  TO_LIBRARY(site);\n"
+    "  ((void (*)(word))words[SERVICE_ATTEND])(rt);\n"
+    "}\n"
+    "\n"
+    "COLD word box(word rt, word *sp, word hp, int site, double x) {\n"
+    "  TO_LIBRARY(site);\n"
+    "  return ((word(*)(word, double))words[SERVICE_BOX])(rt, x);\n"
+    "}\n"
+    "\n"
+    "COLD __attribute__((noreturn)) void fail(word rt, word *sp, word hp, int site) {\n"
+    "  TO_LIBRARY(site);\n"
+    "  ((void (*)(word))words[SERVICE_FAIL])(rt);\n"
+    "  __builtin_unreachable();\n"
+    "}\n";
+
+void write_prelude(FILE *out) {
+  (void)fputs(opening, out);
+  for (size_t i = 0; i < COUNT_OF(constants); i++)
+    (void)fprintf(out, "#define %s %" PRIu64 "\n", constants[i].name, constants[i].number);
+  (void)fputs(helpers, out);
+}
+
+uint64_t emitted_interface(void) {
+  uint64_t hash = hash_bytes(HASH_START, RINGTAIL_VERSION, sizeof RINGTAIL_VERSION);
+  hash = hash_bytes(hash_bytes(hash, opening, sizeof opening), helpers, sizeof helpers);
+  for (size_t i = 0; i < COUNT_OF(constants); i++) hash = hash_word(hash, constants[i].number);
+  return hash;
+}

@@ -1,0 +1,355 @@
+/* Writes one version as C statements.
+ *
+ * General and float registers are the locals r0... and f0..., and `sp` and `hp` are the tops of the
+ * stack and the heap. The library sees a register only when it has been saved to the instance.
+ *
+ * Takes: low IR with registers allocated.  Gives: text for the inside of a part. */
+#include "backend/c/writer.h"
+
+#include "runtime/condition.h"
+
+#include <inttypes.h>
+
+void put(struct writer *w, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vfprintf(w->out, format, arguments);
+  va_end(arguments);
+}
+
+static bool is_float_register(unsigned number) { return number >= FIRST_FLOAT_REGISTER; }
+
+static bool in_float_register(struct operand operand) {
+  return operand.kind == OPERAND_REGISTER && is_float_register(operand.index);
+}
+
+const char *register_name(struct writer *w, unsigned number) {
+  if (is_float_register(number))
+    return arena_format(w->arena, "f%u", number - FIRST_FLOAT_REGISTER);
+  return arena_format(w->arena, "r%u", number);
+}
+
+/* An expression for the bits of an operand, of type `word`. */
+static const char *word_of(struct writer *w, struct operand operand) {
+  if (operand.kind == OPERAND_SLOT) return arena_format(w->arena, "sp[%" PRIu32 "]", operand.index);
+  if (in_float_register(operand))
+    return arena_format(w->arena, "AS_BITS(%s)", register_name(w, operand.index));
+  if (operand.kind == OPERAND_REGISTER) return register_name(w, operand.index);
+  if (is_address(operand))
+    return arena_format(w->arena, "words[%zu]", word_index(w->plan, (uintptr_t)operand.bits));
+  if (operand.bits < 0) return arena_format(w->arena, "(-%" PRIu64 "UL)", -(uint64_t)operand.bits);
+  return arena_format(w->arena, "%" PRId64 "UL", operand.bits);
+}
+
+static const char *float_of(struct writer *w, struct operand operand) {
+  if (in_float_register(operand)) return register_name(w, operand.index);
+  return arena_format(w->arena, "AS_FLOAT(%s)", word_of(w, operand));
+}
+
+static void assign(struct writer *w, struct operand to, const char *expression, bool is_float) {
+  if (in_float_register(to))
+    put(w, is_float ? "%s = %s;" : "%s = AS_FLOAT(%s);", register_name(w, to.index), expression);
+  else
+    put(w, is_float ? "%s = AS_BITS(%s);" : "%s = %s;", word_of(w, to), expression);
+}
+
+void write_saves(struct writer *w, uint64_t registers) {
+  for (; registers; registers &= registers - 1) {
+    unsigned number = (unsigned)__builtin_ctzll(registers);
+    put(w, is_float_register(number) ? "SAVED(%u) = AS_BITS(%s); " : "SAVED(%u) = %s; ", number,
+        register_name(w, number));
+  }
+}
+
+void write_restores(struct writer *w, uint64_t registers) {
+  for (; registers; registers &= registers - 1) {
+    unsigned number = (unsigned)__builtin_ctzll(registers);
+    put(w, is_float_register(number) ? "%s = AS_FLOAT(SAVED(%u)); " : "%s = SAVED(%u); ",
+        register_name(w, number), number);
+  }
+}
+
+/* An expression of the first two operands, each $ standing for the next. */
+struct formula {
+  const char *text;
+  bool takes_floats, gives_float;
+};
+
+static const struct formula formulas[] = {
+    [OP_ADD] = {"$ + $"},
+    [OP_SUBTRACT] = {"$ - $"},
+    [OP_MULTIPLY] = {"$ * $"},
+    [OP_MULTIPLY_HIGH] = {"(word)((wide)SIGNED($) * SIGNED($) >> 64)"},
+    [OP_DIVIDE] = {"(word)(SIGNED($) / SIGNED($))"},
+    [OP_REMAINDER] = {"(word)(SIGNED($) % SIGNED($))"},
+    [OP_AND] = {"$ & $"},
+    [OP_OR] = {"$ | $"},
+    [OP_XOR] = {"$ ^ $"},
+    [OP_SHIFT_LEFT] = {"$ << $"},
+    [OP_SHIFT_RIGHT] = {"(word)(SIGNED($) >> $)"},
+    [OP_FLOAT_ADD] = {"$ + $", true, true},
+    [OP_FLOAT_SUBTRACT] = {"$ - $", true, true},
+    [OP_FLOAT_MULTIPLY] = {"$ * $", true, true},
+    [OP_FLOAT_DIVIDE] = {"$ / $", true, true},
+    [OP_FLOAT_SQRT] = {"square_root($)", true, true},
+    [OP_FLOAT_ABS] = {"__builtin_fabs($)", true, true},
+    [OP_FLOAT_NEGATE] = {"-$", true, true},
+    [OP_INTEGER_TO_FLOAT] = {"(double)SIGNED($)", false, true},
+    [OP_FLOAT_TO_INTEGER] = {"truncate_float($)", true, false},
+    [OP_UNBOX_FLOAT] = {"UNBOX($)", false, true},
+};
+
+/* Here # stands for the mask. */
+static const struct formula comparisons[] = {
+    [IF_EQUAL] = {"$ == $"},
+    [IF_NOT_EQUAL] = {"$ != $"},
+    [IF_LESS] = {"SIGNED($) < SIGNED($)"},
+    [IF_NOT_LESS] = {"SIGNED($) >= SIGNED($)"},
+    [IF_GREATER] = {"SIGNED($) > SIGNED($)"},
+    [IF_NOT_GREATER] = {"SIGNED($) <= SIGNED($)"},
+    [IF_BELOW] = {"$ < $"},
+    [IF_NOT_BELOW] = {"$ >= $"},
+    [IF_TAGGED] = {"($ & #) == $"},
+    [IF_NOT_TAGGED] = {"($ & #) != $"},
+    [IF_FLOAT_EQUAL] = {"$ == $", true},
+    [IF_FLOAT_LESS] = {"$ < $", true},
+    [IF_FLOAT_AT_MOST] = {"$ <= $", true},
+};
+
+static const char *expression(struct writer *w, const struct formula *table, size_t count,
+                              size_t row, const struct instruction *instruction) {
+  if (row >= count || !table[row].text)
+    raise_at(w->arena->rt, CONDITION_ERROR, (struct span){0}, "this is a fault in Ringtail",
+             "emit-c: there is no C for operation %u of the low IR", instruction->operation);
+  const struct operand *next = instruction->operands;
+  const char *result = "", *rest = table[row].text;
+  for (size_t length; rest[length = strcspn(rest, "$#")]; rest += length + 1) {
+    const char *filling = rest[length] == '#'       ? word_of(w, immediate(instruction->offset))
+                          : table[row].takes_floats ? float_of(w, *next++)
+                                                    : word_of(w, *next++);
+    result = arena_format(w->arena, "%s%.*s%s", result, (int)length, rest, filling);
+  }
+  return arena_format(w->arena, "%s%s", result, rest);
+}
+
+static const char *condition(struct writer *w, const struct instruction *test) {
+  return expression(w, comparisons, COUNT_OF(comparisons), test->comparison, test);
+}
+
+static const char *address_of(struct writer *w, const struct instruction *access) {
+  const struct operand *operands = access->operands;
+  const char *base = operands[0].kind == OPERAND_NONE ? "rt" : word_of(w, operands[0]);
+  if (operands[1].kind != OPERAND_NONE)
+    base = arena_format(w->arena, "%s + %s", base, word_of(w, operands[1]));
+  int64_t offset = access->offset;
+  return arena_format(w->arena, "%s %c %" PRId64, base, offset < 0 ? '-' : '+', imaxabs(offset));
+}
+
+static const char *memory_of(struct writer *w, const struct instruction *access) {
+  const char *unit = access->size == 1 ? "BYTE" : access->size == 4 ? "HALF" : "WORD";
+  return arena_format(w->arena, "%s(%s)", unit, address_of(w, access));
+}
+
+static void write_store(struct writer *w, const struct instruction *store) {
+  const char *cast = store->size == 1 ? "(uint8_t)" : store->size == 4 ? "(half)" : "";
+  put(w, "%s = %s%s;", memory_of(w, store), cast, word_of(w, store->operands[2]));
+}
+
+static size_t site_index(const struct writer *w, const struct instruction *instruction) {
+  return word_index(w->plan, (uintptr_t)instruction->site);
+}
+
+/* A higher number is that of a place in the instance, where the trail has been put already. */
+static uint64_t trail_register(const struct site *site) {
+  bool in_register = site->trail_location == TRAIL_IN_REGISTER && site->trail < 2 * REGISTER_LIMIT;
+  return in_register ? (uint64_t)1 << site->trail : 0;
+}
+
+static void write_failure(struct writer *w, const struct instruction *check) {
+  const struct failure *failure = (const struct failure *)check->site;
+  uint64_t registers = trail_register(check->site);
+  for (uint32_t i = 0; i < failure->count; i++)
+    if (failure->operands[i].kind == OPERAND_REGISTER)
+      registers |= (uint64_t)1 << failure->operands[i].index;
+  if (check->operation == OP_CHECK) put(w, "if (RARELY(!(%s))) ", condition(w, check));
+  put(w, "{ ");
+  write_saves(w, registers);
+  put(w, "fail(rt, sp, hp, %zu); }", site_index(w, check));
+}
+
+static void write_poll(struct writer *w, const struct instruction *poll, const char *is_due) {
+  put(w, "if (RARELY(%s)) { ", is_due);
+  write_saves(w, poll->site->live_registers | trail_register(poll->site));
+  put(w, "attend(rt, sp, hp, %zu); ", site_index(w, poll));
+  write_restores(w, poll->site->live_registers);
+  put(w, "FROM_LIBRARY(); }");
+}
+
+static void write_box(struct writer *w, const struct instruction *box) {
+  const char *number = float_of(w, box->operands[0]);
+  put(w, "t = SELF_TAG(%s);\n  if (RARELY(!IS_SELF_TAGGED(t))) { ", number);
+  write_saves(w, trail_register(box->site));
+  put(w, "t = box(rt, sp, hp, %zu, %s); hp = HEAP_TOP; }\n  ", site_index(w, box), number);
+  assign(w, box->result, "t", false);
+}
+
+static void write_leaf_call(struct writer *w, const struct instruction *call) {
+  const char *types = "word", *arguments = "rt";
+  for (size_t i = 0; i < primitive_parameter_count(call->primitive); i++) {
+    types = arena_format(w->arena, "%s, word", types);
+    arguments = arena_format(w->arena, "%s, r%zu", arguments, FIRST_LEAF_REGISTER + i);
+  }
+  write_saves(w, trail_register(call->site));
+  put(w, "TO_LIBRARY(%zu); %s = LEAF(%zu, %s)(%s); FROM_LIBRARY();", site_index(w, call),
+      word_of(w, call->result), word_index(w->plan, (uintptr_t)call->primitive), types, arguments);
+}
+
+/* The number of the label at which calls of closures that pass these registers are dispatched. */
+static size_t closure_call_number(struct writer *w, uint64_t passed) {
+  FOR_EACH (i, w->closure_calls)
+    if (w->closure_calls.items[i] == passed) return i;
+  PUSH(w->plan->arena, w->closure_calls, passed);
+  return w->closure_calls.count - 1;
+}
+
+static void write_tail_call(struct writer *w, const struct instruction *call) {
+  if (!call->version) {
+    put(w, "to = CODE(r%d); goto call%zu;", CLOSURE_REGISTER, closure_call_number(w, call->passed));
+    return;
+  }
+  size_t index = version_index(w->plan, call->version);
+  struct placement callee = w->layout->placements[index];
+  if (callee.part == w->part) {
+    put(w, "goto v%zu;", index);
+    return;
+  }
+  write_saves(w, call->passed);
+  put(w, "to = POINT(%" PRIu32 "); goto leave;", callee.entry);
+}
+
+static void write_call(struct writer *w, const struct instruction *call) {
+  uint32_t point = w->next_return++;
+  put(w, "*--sp = POINT(%" PRIu32 "); ", point);
+  write_tail_call(w, call);
+  put(w, "\np%" PRIu32 ":;", point);
+}
+
+static const char *label(struct writer *w, const struct block *block) {
+  return arena_format(w->arena, "v%" PRIu32 "_%" PRIu32, w->index, block->index);
+}
+
+static bool falls_through(const struct block *block, size_t successor) {
+  return block->successors[successor]->index == block->index + 1;
+}
+
+/* The successor that the end of a block goes on to if it takes no branch. */
+static size_t plain_successor(const struct block *block) {
+  return terminator(block)->operation == OP_BRANCH && !falls_through(block, 0);
+}
+
+static void write_branch(struct writer *w, const struct block *block,
+                         const struct instruction *branch) {
+  size_t plain = plain_successor(block);
+  const struct block *taken = block->successors[!plain], *other = block->successors[plain];
+  const char *hint = taken->cold == other->cold ? "" : taken->cold ? "RARELY" : "USUALLY";
+  put(w, "if (%s(%s(%s))) goto %s;", hint, plain ? "" : "!", condition(w, branch), label(w, taken));
+}
+
+static void write_try(struct writer *w, const struct block *block,
+                      const struct instruction *attempt, const char *name) {
+  put(w, "if (RARELY(__builtin_%s_overflow(SIGNED(%s), SIGNED(%s), &exact))) goto %s;\n  ", name,
+      word_of(w, attempt->operands[0]), word_of(w, attempt->operands[1]),
+      label(w, block->successors[1]));
+  assign(w, attempt->result, "(word)exact", false);
+}
+
+static void write_try_unbox(struct writer *w, const struct block *block,
+                            const struct instruction *attempt) {
+  const char *v = word_of(w, attempt->operands[0]);
+  put(w, "if (RARELY(!IS_SELF_TAGGED(%s)) && !IS_BOXED_FLOAT(%s)) goto %s;\n  ", v, v,
+      label(w, block->successors[1]));
+  assign(w, attempt->result, arena_format(w->arena, "UNBOX(%s)", v), true);
+}
+
+static void write_move(struct writer *w, struct operand to, struct operand from) {
+  bool is_float = in_float_register(from);
+  assign(w, to, is_float ? float_of(w, from) : word_of(w, from), is_float);
+}
+
+/* An operation is a case here, or a row of `formulas`. */
+static void write_instruction(struct writer *w, const struct graph *graph,
+                              const struct block *block, const struct instruction *instruction) {
+  const struct operand *operands = instruction->operands;
+  enum operation operation = instruction->operation;
+  switch (operation) {
+  case OP_MOVE: write_move(w, instruction->result, operands[0]); break;
+  case OP_LOAD: assign(w, instruction->result, memory_of(w, instruction), false); break;
+  case OP_STORE: write_store(w, instruction); break;
+  case OP_STORE_VALUE:
+    put(w, "STORE_VALUE(%s, %s);", address_of(w, instruction), word_of(w, operands[2]));
+    break;
+  case OP_ALLOCATE:
+    put(w, "%s = hp + %s; hp += %" PRId32 ";", word_of(w, instruction->result),
+        word_of(w, operands[0]), instruction->offset);
+    break;
+  case OP_BOX_FLOAT: write_box(w, instruction); break;
+  case OP_CHECK:
+  case OP_FAIL: write_failure(w, instruction); break;
+  case OP_POLL: write_poll(w, instruction, "hp >= HEAP_CHECK"); break;
+  case OP_CHECK_STACK: write_poll(w, instruction, "(word)sp < STACK_CHECK"); break;
+  case OP_CALL_LEAF: write_leaf_call(w, instruction); break;
+  case OP_CALL: write_call(w, instruction); break;
+  case OP_TAIL_CALL: write_tail_call(w, instruction); break;
+  case OP_RETURN: put(w, "to = *sp++; goto resume;"); break;
+  case OP_ENTER_FRAME: put(w, "sp -= %" PRIu32 ";", graph->frame_size); break;
+  case OP_LEAVE_FRAME: put(w, "sp += %" PRIu32 ";", graph->frame_size); break;
+  case OP_BRANCH: write_branch(w, block, instruction); break;
+  case OP_TRY_ADD: write_try(w, block, instruction, "add"); break;
+  case OP_TRY_SUBTRACT: write_try(w, block, instruction, "sub"); break;
+  case OP_TRY_MULTIPLY: write_try(w, block, instruction, "mul"); break;
+  case OP_TRY_UNBOX: write_try_unbox(w, block, instruction); break;
+  default: {
+    const char *text = expression(w, formulas, COUNT_OF(formulas), operation, instruction);
+    assign(w, instruction->result, text, formulas[operation].gives_float);
+  }
+  }
+}
+
+static bool needs_no_statement(const struct instruction *instruction) {
+  return instruction->operation == OP_JUMP ||
+         (instruction->operation == OP_MOVE &&
+          same_operand(instruction->result, instruction->operands[0]));
+}
+
+/* C compilers warn of a label that nothing goes to. */
+static const bool *find_labelled_blocks(struct writer *w, const struct graph *graph) {
+  bool *labelled = NEW_ARRAY(w->arena, bool, graph->blocks.count);
+  FOR_EACH (b, graph->blocks) {
+    const struct block *block = graph->blocks.items[b];
+    for (size_t s = 0; s < 2 && block->successors[s]; s++)
+      if (s != plain_successor(block) || !falls_through(block, s))
+        labelled[block->successors[s]->index] = true;
+  }
+  return labelled;
+}
+
+void write_version(struct writer *w, uint32_t index) {
+  const struct graph *graph = w->plan->versions.items[index]->graph;
+  w->index = index;
+  w->next_return = w->layout->placements[index].first_return;
+  const bool *labelled = find_labelled_blocks(w, graph);
+  put(w, "v%" PRIu32 ":\n", index);
+  FOR_EACH (b, graph->blocks) {
+    const struct block *block = graph->blocks.items[b];
+    if (labelled[b]) put(w, "%s:\n", label(w, block));
+    FOR_EACH (i, block->instructions) {
+      if (needs_no_statement(&block->instructions.items[i])) continue;
+      put(w, "  ");
+      write_instruction(w, graph, block, &block->instructions.items[i]);
+      put(w, "\n");
+    }
+    size_t plain = plain_successor(block);
+    if (block->successors[0] && !falls_through(block, plain))
+      put(w, "  goto %s;\n", label(w, block->successors[plain]));
+  }
+}

@@ -1,0 +1,41 @@
+/* What the files that write C share. */
+#ifndef RINGTAIL_BACKEND_C_WRITER_H
+#define RINGTAIL_BACKEND_C_WRITER_H
+
+#include "backend/c/emitted.h"
+
+/* The versions of one C function, as indexes in the plan. */
+struct part {
+  ARRAY(uint32_t) versions;
+};
+
+struct layout {
+  ARRAY(struct part) parts;
+  struct placement *placements; /* of each version */
+  uint32_t point_count;
+};
+
+/* parts.c */
+struct layout divide_into_parts(const struct plan *plan);
+
+struct writer {
+  FILE *out;
+  const struct plan *plan;
+  const struct layout *layout;
+  struct arena *arena;
+  /* Of the part: */
+  uint32_t part;
+  ARRAY(uint64_t) closure_calls; /* each set of registers that a call of a closure passes */
+  /* Of the version: */
+  uint32_t index, next_return;
+};
+
+/* statements.c */
+void put(struct writer *w, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *register_name(struct writer *w, unsigned number);
+/* Statements that copy a set of registers to the instance, and back. */
+void write_saves(struct writer *w, uint64_t registers);
+void write_restores(struct writer *w, uint64_t registers);
+void write_version(struct writer *w, uint32_t index);
+
+#endif
