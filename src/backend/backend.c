@@ -43,6 +43,6 @@ void raise_failure(instance *rt) {
                        ? operand_value(rt, failure->operands[i])
                        : NULL_VALUE;
   primitive_apply(rt, primitive, arguments);
-  raise_at(rt, CONDITION_ERROR, (struct span){0}, "this is a fault in Ringtail",
-           "compiled code refused arguments that %s accepts", primitive->name);
+  raise_at(rt, CONDITION_ERROR, (struct span){0}, NULL,
+           "a fault in Ringtail: compiled code refused arguments that %s accepts", primitive->name);
 }

@@ -52,6 +52,6 @@ void verify_graph(instance *rt, const struct graph *graph, enum stage stage) {
   for (size_t i = 0; i < graph->blocks.count && !fault; i++)
     fault = block_fault(graph, graph->blocks.items[i], stage);
   if (fault)
-    raise_at(rt, CONDITION_ERROR, (struct span){0}, "this is a fault in Ringtail",
-             "the compiler's output is malformed: %s", fault);
+    raise_at(rt, CONDITION_ERROR, (struct span){0}, NULL,
+             "a fault in Ringtail: the compiler's output is malformed: %s", fault);
 }

@@ -144,6 +144,11 @@ static void plan_next_major_collection(instance *rt, size_t before) {
   trim_free_memory(heap, live + growth + growth / 4);
 }
 
+/* Less often as the heap grows, or building a long list would take quadratic time. */
+static bool stress_wants_major(const struct statistics *statistics, size_t old) {
+  return (statistics->minor_collections + statistics->major_collections) % (16 + old / 512) == 0;
+}
+
 void heap_collect_if_due(instance *rt) {
   struct heap *heap = rt->heap;
   size_t young = (size_t)(rt->heap_top - heap->nursery);
@@ -154,8 +159,7 @@ void heap_collect_if_due(instance *rt) {
   struct statistics *statistics = &rt->statistics;
   size_t old = old_size(heap);
   bool major = heap->major_requested || old + heap->charged > heap->major_threshold ||
-               (rt->options.stress && statistics->minor_collections % 16 == 15 &&
-                statistics->major_collections <= statistics->minor_collections / 16);
+               (rt->options.stress && stress_wants_major(statistics, old));
   /* Each frame object that is copied takes a link as well: at most half as much again. */
   size_t at_most = young + (major ? old - heap->large_size : 0);
   if (!reserve_blocks(heap, at_most + at_most / 2)) raise_out_of_memory(rt);
