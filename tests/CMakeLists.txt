@@ -5,7 +5,7 @@
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/tests/*.scm ${PROJECT_SOURCE_DIR}/examples/*.scm)
-list(FILTER tests EXCLUDE REGEX "/(lib|data)/")
+list(FILTER tests EXCLUDE REGEX "/(lib|data|differential|misuse)/")
 
 function(add_scheme_test configuration path)
   string(REGEX REPLACE "^tests/|\\.scm$" "" name ${path})
@@ -30,6 +30,29 @@ endforeach()
 add_test(NAME runner COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-self-test $<TARGET_FILE:ringtail>)
 add_test(NAME optimisations-fire COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-optimisations
                                          $<TARGET_FILE:ringtail>)
+
+add_test(NAME differential COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/differential/run
+                                   $<TARGET_FILE:ringtail> 100 100)
+
+# A program in tests/unit passes when it exits with status 0.
+file(GLOB units CONFIGURE_DEPENDS unit/*.c)
+foreach(source IN LISTS units)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(test-${name} ${source})
+  target_link_libraries(test-${name} PRIVATE libringtail)
+  add_test(NAME unit/${name} COMMAND test-${name})
+endforeach()
+
+# Every public library, but for the one that calls C, where a wrong address may crash.
+file(GLOB_RECURSE libraries CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/lib
+     ${PROJECT_SOURCE_DIR}/lib/*.sld)
+list(FILTER libraries EXCLUDE REGEX "/private/|ffi|foreign")
+foreach(library IN LISTS libraries)
+  string(REGEX REPLACE "\\.sld$" "" name ${library})
+  add_test(NAME misuse/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse/run
+                                       $<TARGET_FILE:ringtail> ${PROJECT_SOURCE_DIR}/lib/${library})
+  set_tests_properties(misuse/${name} PROPERTIES TIMEOUT 300)
+endforeach()
 
 # The examples in the manual; tests/run-doc says which blocks of a page are run.
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/README.md

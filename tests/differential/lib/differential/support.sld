@@ -1,0 +1,52 @@
+;;; What generated programs import.
+;;;
+;;; Nothing here mentions an inexact number, so whether the compiler expects them depends on the
+;;; programs alone.
+
+(define-library (differential support)
+  (export opaque note limit observe begin-program end-program setting
+          make-point point? point-x point-y set-point-x! set-point-y! make-other)
+  (import (scheme base) (scheme write))
+  (begin
+    (define-record-type point
+      (make-point x y)
+      point?
+      (x point-x set-point-x!)
+      (y point-y set-point-y!))
+
+    (define-record-type other (make-other x y) other? (x other-x) (y other-y))
+
+    (define setting (make-parameter 0))
+
+    ;; The optimiser knows nothing of a procedure whose variable is assigned.
+    (define opaque #f)
+    (set! opaque (lambda (x) x))
+
+    ;; Keeps products from growing without bound.
+    (define (limit x)
+      (cond ((not (and (number? x) (exact? x))) x)
+            ((and (real? x) (< (* (abs (numerator x)) (denominator x)) (expt 2 130))) x)
+            (else 3)))
+
+    (define (show x)
+      (write-char #\space)
+      (cond ((point? x) (write (list 'point (point-x x) (point-y x))))
+            ((procedure? x) (write 'procedure))
+            ((error-object? x) (write (cons (error-object-message x) (error-object-irritants x))))
+            (else (write x))))
+
+    (define (note . items)
+      (for-each show items))
+
+    (define (observe procedure . arguments)
+      (guard (raised (#t (note 'raised raised)))
+        (call-with-values (lambda () (apply procedure arguments)) note))
+      (note '/))
+
+    ;; Each program prints one line. Those before a crash must not be lost with the buffer.
+    (define (begin-program number)
+      (write number))
+
+    (define (end-program)
+      (newline)
+      (flush-output-port))))
