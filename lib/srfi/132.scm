@@ -29,7 +29,8 @@
     (vector-set! to k (vector-ref from i))))
 
 ;; Defines a procedure that sorts items[start, end), given a `spare` vector with the same elements
-;; there. The two change places at each level, so nothing is copied back.
+;; there. The two change places at each level, so nothing is copied back. Long halves that are
+;; in order already need no merging.
 (define-syntax define-merge-sort
   (syntax-rules ()
     ((_ (name less?) before?)
@@ -45,10 +46,14 @@
            (let ((middle (arithmetic-shift (+ start end) -1)))
              (name less? spare items start middle)
              (name less? spare items middle end)
-             (merge-runs! before? items start spare start middle spare middle end)))))))
+             (if (and (> (- end start) 24)
+                      (not (before? (vector-ref spare middle) (vector-ref spare (- middle 1)))))
+                 (vector-copy! items start spare start end)
+                 (merge-runs! before? items start spare start middle spare middle end))))))))
 
 (define-merge-sort (merge-sort! less?) less?)
-(define-merge-sort (merge-sort-numbers! less?) <)
+(define-merge-sort (merge-sort-up! less?) <)
+(define-merge-sort (merge-sort-down! less?) >)
 
 (define (in-order? less? items start end)
   (let loop ((i (+ start 1)))
@@ -61,7 +66,10 @@
   (expect who procedure? "a procedure" less?)
   (let ((count (vector-length items)))
     (unless (in-order? less? items 0 count)
-      ((if (eq? less? <) merge-sort-numbers! merge-sort!) less? items (vector-copy items) 0 count))
+      ((cond ((eq? less? <) merge-sort-up!)
+             ((eq? less? >) merge-sort-down!)
+             (else merge-sort!))
+       less? items (vector-copy items) 0 count))
     items))
 
 ;;; Lists

@@ -4,9 +4,9 @@
 ;;; set is a predicate too, and gets its bounds only when something needs them.
 
 (define-record-type <char-set>
-  (make-set bounds test)
+  (make-set %bounds test)
   char-set?
-  (bounds known-bounds set-known-bounds!)
+  (%bounds known-bounds set-known-bounds!)
   (test set-test))
 
 (define (bounds->set bounds)

@@ -1,9 +1,9 @@
 ;;; Sources of random bits. A source keeps one state for life, and changes it in place.
 
 (define-record-type <random-source>
-  (wrap-state state)
+  (wrap-state %state)
   random-source?
-  (state source-state))
+  (%state source-state))
 
 (define (state-of who source)
   (expect who random-source? "a random source" source)

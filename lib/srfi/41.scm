@@ -2,9 +2,9 @@
 ;;; promise of the first element and the stream of the rest.
 
 (define-record-type <stream>
-  (make-stream promise)
+  (make-stream %promise)
   stream?
-  (promise stream-promise))
+  (%promise stream-promise))
 
 (define (promise-of who stream)
   (expect who stream? "a stream" stream)

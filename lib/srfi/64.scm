@@ -3,10 +3,10 @@
 ;;; Runners
 
 (define-record-type <test-runner>
-  (make-runner on-test-begin on-test-end on-group-begin on-group-end on-bad-count on-bad-end-name
+  (make-runner %on-test-begin on-test-end on-group-begin on-group-end on-bad-count on-bad-end-name
                on-final aux-value)
   test-runner?
-  (on-test-begin test-runner-on-test-begin test-runner-on-test-begin!)
+  (%on-test-begin test-runner-on-test-begin test-runner-on-test-begin!)
   (on-test-end test-runner-on-test-end test-runner-on-test-end!)
   (on-group-begin test-runner-on-group-begin test-runner-on-group-begin!)
   (on-group-end test-runner-on-group-end test-runner-on-group-end!)

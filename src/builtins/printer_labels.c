@@ -12,6 +12,9 @@ struct parts parts_of(value v) {
   if (is_vector(v)) return (struct parts){as_vector(v)->items, vector_length(v)};
   if (is_record(v)) {
     const struct record_type *type = as_object(as_record(v)->type);
+    /* A first field whose name starts with % makes the record opaque. */
+    if (is_pair(type->field_names) && symbol_name(car(type->field_names))[0] == '%')
+      return (struct parts){NULL, 0};
     return (struct parts){as_record(v)->fields, fixnum_value(type->field_count)};
   }
   if (is_object(v, OBJECT_CONDITION)) return (struct parts){&as_condition(v)->message, 2};

@@ -99,6 +99,7 @@
        '(#t #t))
 
 (check-error (hash-table-ref (table) 'k) "hash-table-ref: expected a key that is in the table, got k")
+(check-error (car (table 1 2)) "got #<hash-table>")
 (check-error (hash-table-set! 5 1 2) "hash-table-set!: expected a hash table, got 5")
 (check-error (hash-table-set! (table) 1) "hash-table-set!: expected a value for each key")
 (check-error (hash-table-pop! (table)) "hash-table-pop!: expected a hash table that is not empty")

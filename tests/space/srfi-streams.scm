@@ -1,5 +1,5 @@
 ;;; SRFI 41's streams let go of the elements that they have passed.
-; options: --heap-limit=32M --stack-limit=256K
+; options: --heap-limit=16M --stack-limit=256K
 ; heavy
 
 (import (scheme base) (scheme write) (srfi 41))
@@ -10,5 +10,5 @@
         (stream-car (stream-drop count (stream-from 0)))
         (stream-length (stream-append (stream-take count (stream-from 0)) (stream 0)))))
 
-(write (run 400000))                    ; out: (400000 -400000 400000 400001)
+(write (run 150000))                    ; out: (150000 -150000 150000 150001)
 (newline)

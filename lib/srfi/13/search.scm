@@ -6,10 +6,14 @@
   (unless (or (procedure? criterion) (char? criterion) (char-set? criterion))
     (%fail who "a character, a character set or a predicate" criterion)))
 
-(define (meets? criterion char)
-  (cond ((procedure? criterion) (criterion char))
-        ((char? criterion) (char=? criterion char))
-        (else (char-set-contains? criterion char))))
+;; A macro, so that the optimiser sees a loop call its predicate, and inlines both.
+(define-syntax meets?
+  (syntax-rules ()
+    ((_ criterion expression)
+     (let ((char expression))
+       (cond ((procedure? criterion) (criterion char))
+             ((char? criterion) (char=? criterion char))
+             (else (char-set-contains? criterion char)))))))
 
 ;; The first index in the range whose character meets the criterion or, unless `wanted`, fails it.
 (define (scan who text criterion wanted start end)

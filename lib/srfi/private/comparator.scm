@@ -1,9 +1,9 @@
 ;;; Comparators, and the default one.
 
 (define-record-type <comparator>
-  (new-comparator type-test equality ordering hash ordered? hashable?)
+  (new-comparator %type-test equality ordering hash ordered? hashable?)
   comparator?
-  (type-test comparator-type-test-predicate)
+  (%type-test comparator-type-test-predicate)
   (equality comparator-equality-predicate)
   (ordering comparator-ordering-predicate)
   (hash comparator-hash-function)

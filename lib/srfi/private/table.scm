@@ -5,9 +5,9 @@
 ;;; either a fixnum, and then `equivalence` compares, or #f to leave that key to C.
 
 (define-record-type <hash-table>
-  (allocate-table entries index count used comparison hasher equivalence hash-function)
+  (allocate-table %entries index count used comparison hasher equivalence hash-function)
   hash-table?
-  (entries table-entries set-table-entries!)
+  (%entries table-entries set-table-entries!)
   (index table-index set-table-index!)
   (count table-count set-table-count!)
   (used table-used set-table-used!)
