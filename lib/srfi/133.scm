@@ -57,7 +57,8 @@
    (let loop ((rest arguments))
      (if (null? rest)
          '()
-         (let-values (((start end more) (take-range who (measure-vector who (car rest)) (cdr rest))))
+         (let-values (((start end more)
+                       (take-range who (measure-vector who (car rest)) (cdr rest))))
            (cons (vector-copy (car rest) start end) (loop more)))))))
 
 ;;; Predicates

@@ -264,6 +264,7 @@
 (define char-set:graphic (make-set #f %char-graphic?))
 (define char-set:punctuation (make-set #f %char-punctuation?))
 (define char-set:symbol (make-set #f %char-symbolic?))
-(define char-set:letter+digit (make-set #f (lambda (c) (or (char-alphabetic? c) (char-numeric? c)))))
+(define char-set:letter+digit
+  (make-set #f (lambda (c) (or (char-alphabetic? c) (char-numeric? c)))))
 (define char-set:printing (make-set #f (lambda (c) (or (%char-graphic? c) (char-whitespace? c)))))
 (define char-set:blank (make-set #f (lambda (c) (or (char=? c #\tab) (%char-space-separator? c)))))

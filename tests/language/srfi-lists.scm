@@ -55,7 +55,8 @@
        '((-1 -2) (2 4) (-1)))
 (check (let ((seen '())) (pair-for-each (lambda (p) (set! seen (cons p seen))) '(1 2)) seen)
        '((2) (1 2)))
-(check (list (filter-map (lambda (x) (and (odd? x) (- x))) (fresh)) (filter-map memv '(1 2) '((1) ())))
+(check (list (filter-map (lambda (x) (and (odd? x) (- x))) (fresh))
+             (filter-map memv '(1 2) '((1) ())))
        '((-1 -3 -5) ((1))))
 
 ;;; Filters and searches
@@ -76,9 +77,11 @@
        '((a (b) c) (2 1)))
 (check (delete-duplicates (map (lambda (n) (list (modulo (* n 3) 5))) (iota 40)))
        '((0) (3) (1) (4) (2)))
-(check (list (alist-cons 1 2 '()) (alist-delete 1 '((1 . a) (2 . b))) (alist-delete! 1 (list '(0)) <))
+(check (list (alist-cons 1 2 '()) (alist-delete 1 '((1 . a) (2 . b)))
+             (alist-delete! 1 (list '(0)) <))
        '(((1 . 2)) ((2 . b)) ((0))))
-(check (let* ((a '((1 . 2))) (b (alist-copy a))) (list (equal? a b) (eq? (car a) (car b)))) '(#t #f))
+(check (let* ((a '((1 . 2))) (b (alist-copy a))) (list (equal? a b) (eq? (car a) (car b))))
+       '(#t #f))
 
 ;;; Sets
 

@@ -35,7 +35,8 @@
     (draws source (expt 10 30) 2)))
 
 (check (draws (make-random-source) 1000 5) (draws (make-random-source) 1000 5))
-(check (list (equal? (numbered 1 2) (numbered 1 2)) (equal? (numbered 1 2) (numbered 2 1))) '(#t #f))
+(check (list (equal? (numbered 1 2) (numbered 1 2)) (equal? (numbered 1 2) (numbered 2 1)))
+       '(#t #f))
 (check (let* ((source (make-random-source)) (state (random-source-state-ref source)))
          (random-source-randomize! source)
          (let ((other (draws source (expt 10 30) 1)))
