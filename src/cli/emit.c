@@ -1,5 +1,6 @@
 /* `ringtail emit-c`: a program as C, for libringtail or freestanding. */
 #include "api/shipping.h"
+#include "backend/freestanding/freestanding.h"
 #include "cli/output.h"
 #include "cli/subcommands.h"
 #include "runtime/condition.h"
@@ -23,9 +24,6 @@ static void emit_whole_language(instance *rt, struct translation *translation) {
   if (!complete) raise_out_of_memory(rt);
 }
 
-#if __has_include("backend/freestanding/freestanding.h")
-#include "backend/freestanding/freestanding.h"
-
 static void emit_for_firmware(instance *rt, struct translation *translation) {
   struct freestanding_output made = emit_freestanding(rt, translation->source, translation->path);
   struct output outputs[] = {{translation->path, made.code, strlen(made.code), false},
@@ -33,12 +31,6 @@ static void emit_for_firmware(instance *rt, struct translation *translation) {
   translation->status =
       write_outputs(rt, outputs, COUNT_OF(outputs), translation->command->operands[0]);
 }
-#else
-static void emit_for_firmware(instance *rt, struct translation *translation) {
-  (void)rt, (void)translation;
-  refuse_usage("this build has no freestanding back end");
-}
-#endif
 
 static int run_emit(instance *rt, const struct command *command) {
   for (size_t i = 0; i < command->own_option_count; i++)

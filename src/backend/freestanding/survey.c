@@ -1,0 +1,212 @@
+/* One walk over the whole program, for what the translation must know ahead: which variables are
+ * procedures or loops, what each lambda captures, what each top-level form mentions, and which
+ * objects some call may modify.
+ *
+ * The last is what keeps a table honest. Code that is not translated, such as (vector-set! table 0
+ * 1) at the top level, would change the table in Scheme alone. Values are followed through
+ * bindings, conditionals and the arguments of known procedures, but not through other data. */
+#include "backend/freestanding/translator.h"
+
+struct survey {
+  struct translator *t;
+  struct c_form *form;
+  ARRAY(const struct node *) lambdas; /* around the node, outermost first */
+  ARRAY(const void *) changed;
+};
+
+struct c_facts *facts_of(struct translator *t, const void *subject) {
+  struct map_entry *entry = map_enter(&t->facts, (uintptr_t)subject);
+  if (!entry->pointer) entry->pointer = NEW(t->arena, struct c_facts);
+  return entry->pointer;
+}
+
+bool is_built_in_global(const struct global *global) {
+  return global->span.source && global->span.source->built_in;
+}
+
+const char *built_in_name(const struct node *node) {
+  if (node->kind == NODE_PRIMITIVE) return node->primitive->name;
+  if (node->kind != NODE_GLOBAL || !is_built_in_global(node->global)) return NULL;
+  return symbol_name(node->global->name);
+}
+
+static const struct node *known_lambda(struct translator *t, const struct node *node) {
+  if (node->kind == NODE_LOCAL) return facts_of(t, node->local)->lambda;
+  if (node->kind == NODE_GLOBAL) node = node->global->constant;
+  return node && node->kind == NODE_LAMBDA ? node : NULL;
+}
+
+static void note_reference(struct survey *s, const struct variable *variable) {
+  struct c_facts *facts = facts_of(s->t, variable);
+  facts->references++;
+  for (size_t depth = s->lambdas.count; depth > facts->depth; depth--) {
+    struct c_facts *lambda = facts_of(s->t, s->lambdas.items[depth - 1]);
+    FOR_EACH (i, lambda->free)
+      if (lambda->free.items[i] == variable) return;
+    PUSH(s->t->arena, lambda->free, variable);
+  }
+}
+
+static void note_binding(struct survey *s, const struct variable *variable,
+                         const struct node *initial) {
+  struct c_facts *facts = facts_of(s->t, variable);
+  facts->depth = s->lambdas.count;
+  if (initial && initial->kind == NODE_LAMBDA && !variable->assigned) facts->lambda = initial;
+}
+
+static void walk(struct survey *s, const struct node *node, const void *receiver);
+
+static void walk_clause(struct survey *s, const struct clause *clause, const void *receiver) {
+  for (uint32_t i = 0; i < clause->required + clause->has_rest; i++)
+    note_binding(s, clause->parameters[i], NULL);
+  walk(s, clause->body, receiver);
+}
+
+/* By convention, a built-in procedure whose name ends in ! modifies its first argument. */
+static void walk_call(struct survey *s, const struct node *call, const void *receiver) {
+  struct translator *t = s->t;
+  const char *name = built_in_name(call->call.callee);
+  const struct node *lambda = name ? NULL : known_lambda(t, call->call.callee);
+  const struct clause *clause = lambda && lambda->lambda.clause_count ? lambda->lambda.clauses : 0;
+  bool modifies = name && name[strlen(name) - 1] == '!';
+  if (modifies) {
+    facts_of(t, call)->change = call;
+    PUSH(t->arena, s->changed, call);
+  }
+  if (lambda && receiver) PUSH(t->arena, facts_of(t, receiver)->sources, lambda);
+  walk(s, call->call.callee, NULL);
+  for (uint32_t i = 0; i < call->call.count; i++) {
+    const void *parameter = clause && i < clause->required ? clause->parameters[i] : NULL;
+    walk(s, call->call.arguments[i], modifies && i == 0 ? call : parameter);
+  }
+}
+
+/* `receiver` is the variable, the call or the lambda that gets the node's value, or NULL. */
+static void walk(struct survey *s, const struct node *node, const void *receiver) {
+  struct translator *t = s->t;
+  check_c_stack(t->rt);
+  switch (node->kind) {
+  case NODE_CONSTANT:
+  case NODE_PRIMITIVE: break;
+  case NODE_LOCAL:
+    note_reference(s, node->local);
+    if (receiver) PUSH(t->arena, facts_of(t, receiver)->sources, node->local);
+    break;
+  case NODE_GLOBAL:
+    PUSH(t->arena, s->form->mentions, node);
+    if (receiver) PUSH(t->arena, facts_of(t, receiver)->sources, node->global);
+    break;
+  case NODE_SET_LOCAL:
+    note_reference(s, node->set.local);
+    walk(s, node->set.value, node->set.local);
+    break;
+  case NODE_DEFINE_GLOBAL:
+    facts_of(t, node->set.global)->definition = s->form;
+    walk(s, node->set.value, NULL); /* what it does to its own value is part of that value */
+    if (node->set.value->kind == NODE_GLOBAL)
+      PUSH(t->arena, facts_of(t, node->set.global)->sources, node->set.value->global);
+    break;
+  case NODE_SET_GLOBAL: walk(s, node->set.value, node->set.global); break;
+  case NODE_IF:
+    walk(s, node->branch.test, NULL);
+    walk(s, node->branch.then, receiver);
+    walk(s, node->branch.otherwise, receiver);
+    break;
+  case NODE_SEQUENCE:
+    FOR_EACH (i, node->sequence)
+      walk(s, node->sequence.items[i], i + 1 == node->sequence.count ? receiver : NULL);
+    break;
+  case NODE_LAMBDA:
+    PUSH(t->arena, s->lambdas, node);
+    for (uint32_t i = 0; i < node->lambda.clause_count; i++)
+      walk_clause(s, &node->lambda.clauses[i], node);
+    s->lambdas.count--;
+    break;
+  case NODE_CALL: walk_call(s, node, receiver); break;
+  case NODE_LET:
+  case NODE_LETREC:
+    FOR_EACH (i, node->let) note_binding(s, node->let.variables[i], node->let.values[i]);
+    FOR_EACH (i, node->let) walk(s, node->let.values[i], node->let.variables[i]);
+    walk(s, node->let.body, receiver);
+    break;
+  case NODE_RECEIVE:
+    walk(s, node->receive.producer, NULL);
+    walk_clause(s, &node->receive.clause, receiver);
+    break;
+  }
+}
+
+void survey_program(struct translator *t) {
+  struct survey s = {.t = t};
+  FOR_EACH (i, t->forms) {
+    s.form = &t->forms.items[i];
+    walk(&s, s.form->toplevel.node, NULL);
+  }
+  while (s.changed.count) {
+    const struct c_facts *facts = facts_of(t, POP(s.changed));
+    FOR_EACH (i, facts->sources) {
+      struct c_facts *source = facts_of(t, facts->sources.items[i]);
+      if (source->change) continue;
+      source->change = facts->change;
+      PUSH(t->arena, s.changed, facts->sources.items[i]);
+    }
+  }
+}
+
+static bool is_call_of(const struct node *node, const struct variable *variable) {
+  return node->kind == NODE_CALL && node->call.callee->kind == NODE_LOCAL &&
+         node->call.callee->local == variable;
+}
+
+static uint32_t count_tail_calls(struct translator *t, const struct node *node,
+                                 const struct variable *variable) {
+  check_c_stack(t->rt);
+  switch (node->kind) {
+  case NODE_IF:
+    return count_tail_calls(t, node->branch.then, variable) +
+           count_tail_calls(t, node->branch.otherwise, variable);
+  case NODE_SEQUENCE: return count_tail_calls(t, LAST(node->sequence), variable);
+  case NODE_LET: return count_tail_calls(t, node->let.body, variable);
+  case NODE_LETREC:
+    return count_tail_calls(
+        t, is_simple_loop(t, node) ? node->let.values[0]->lambda.clauses->body : node->let.body,
+        variable);
+  default: return is_call_of(node, variable);
+  }
+}
+
+bool is_simple_loop(struct translator *t, const struct node *letrec) {
+  if (letrec->let.count != 1) return false;
+  const struct variable *variable = letrec->let.variables[0];
+  struct c_facts *facts = facts_of(t, variable);
+  if (!facts->lambda || !is_call_of(letrec->let.body, variable)) return false;
+  const struct lambda *lambda = &facts->lambda->lambda;
+  if (lambda->clause_count != 1 || lambda->clauses->has_rest) return false;
+  if (facts->loop == LOOP_UNKNOWN) {
+    uint32_t calls = 1 + count_tail_calls(t, lambda->clauses->body, variable);
+    facts->loop = calls == facts->references ? LOOP_YES : LOOP_NO;
+  }
+  return facts->loop == LOOP_YES;
+}
+
+const struct c_facts *find_captured(struct translator *t, const struct node *lambda) {
+  struct c_facts *facts = facts_of(t, lambda);
+  if (facts->knows_captured) return facts;
+  facts->knows_captured = true;
+  struct map seen = {.arena = t->arena};
+  ARRAY(const struct node *) reached = {0};
+  PUSH(t->arena, reached, lambda);
+  FOR_EACH (i, reached) {
+    const struct c_facts *user = facts_of(t, reached.items[i]);
+    FOR_EACH (j, user->free) {
+      const struct variable *variable = user->free.items[j];
+      if (map_enter(&seen, (uintptr_t)variable)->word++) continue;
+      const struct node *procedure = facts_of(t, variable)->lambda;
+      if (procedure)
+        PUSH(t->arena, reached, procedure);
+      else
+        PUSH(t->arena, facts->captured, variable);
+    }
+  }
+  return facts;
+}
