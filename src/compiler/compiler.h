@@ -89,6 +89,7 @@ struct compiler {
   struct arena arena; /* of the version that is being compiled */
   struct unit *unit;  /* owns the procedures that stand for primitives */
   struct map wrappers, rules;
+  uint64_t loop_count;
   bool floats_seen; /* the program looks as if it computes with inexact reals */
 };
 

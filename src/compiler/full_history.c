@@ -50,8 +50,7 @@ void note_entry(struct simplifier *s, struct context context, struct noted_call 
 static void note_jump(struct simplifier *s, struct context context, struct noted_call call,
                       const char *primitive) {
   const struct place *place = make_place(s, context, call.span);
-  value loop =
-      make_fixnum(call.callee->is_loop ? (int64_t)(uintptr_t)call.callee : LOOP_OF_PROCEDURES);
+  value loop = make_fixnum(LOOP_OF_PROCEDURES + (int64_t)call.callee->loop_number);
   struct term *parts[] = {current_trail(s), constant_term(s, make_fixnum(trail_code(s->rt, place))),
                           constant_term(s, loop)};
   note_arguments(s, place, bound_call(s, place, primitive, parts, COUNT_OF(parts)), call);

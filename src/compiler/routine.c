@@ -206,6 +206,7 @@ static void visit_letrec(struct study *study, struct node *node, bool tail) {
   visit(study, node->let.body, tail && !loop);
   if (!loop) return;
   loop->is_loop = true;
+  loop->loop_number = ++study->rt->compiler->loop_count;
   study->routine->uses_control |= loop->uses_control;
   if (!tail) return;
   FOR_EACH (i, loop->clauses[0].tail_calls)

@@ -50,6 +50,7 @@ struct routine {
   bool wraps_primitive; /* its rest parameter is the REST argument of the primitive in it */
   bool recursive;       /* refers to itself other than by a self tail call */
   uint32_t self_references;
+  uint64_t loop_number; /* from 1, if it is a loop; unlike its address, the same in every run */
   struct function *function;   /* of a routine with no parent */
   const struct routine *cycle; /* stands for its cycle of known tail calls; NULL until needed */
 };

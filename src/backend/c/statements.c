@@ -251,8 +251,11 @@ static void write_branch(struct writer *w, const struct block *block,
                          const struct instruction *branch) {
   size_t plain = plain_successor(block);
   const struct block *taken = block->successors[!plain], *other = block->successors[plain];
-  const char *hint = taken->cold == other->cold ? "" : taken->cold ? "RARELY" : "USUALLY";
-  put(w, "if (%s(%s(%s))) goto %s;", hint, plain ? "" : "!", condition(w, branch), label(w, taken));
+  const char *test = condition(w, branch);
+  if (!plain) test = arena_format(w->arena, "!(%s)", test);
+  if (taken->cold != other->cold)
+    test = arena_format(w->arena, "%s(%s)", taken->cold ? "RARELY" : "USUALLY", test);
+  put(w, "if (%s) goto %s;", test, label(w, taken));
 }
 
 static void write_try(struct writer *w, const struct block *block,
