@@ -6,13 +6,17 @@ project(
   LANGUAGES C)
 
 option(RINGTAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} is_top_level)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-add_compile_options(-fno-strict-aliasing -ffp-contract=off -Wall -Wextra -Werror)
+add_compile_options(-fno-strict-aliasing -ffp-contract=off -Wall -Wextra)
+if(is_top_level)
+  add_compile_options(-Werror)
+endif()
 add_compile_definitions(_GNU_SOURCE RINGTAIL_VERSION="${PROJECT_VERSION}")
 if(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O2 -g)
@@ -41,13 +45,25 @@ endif()
 
 ringtail_embed(${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/embedded_files.c)
 
-add_library(libringtail STATIC ${library_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
-set_target_properties(libringtail PROPERTIES OUTPUT_NAME ringtail)
-target_include_directories(libringtail PUBLIC src)
-target_link_libraries(libringtail PUBLIC Ringtail::gmp Ringtail::unistring m)
+# Compiled once for the command and both libraries. With nothing open to interposition, the code is
+# that of an executable.
+add_library(ringtail_objects OBJECT ${library_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
+set_target_properties(ringtail_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(ringtail_objects PRIVATE -fno-semantic-interposition)
+target_include_directories(ringtail_objects PUBLIC src include)
+target_link_libraries(ringtail_objects PUBLIC Ringtail::gmp Ringtail::unistring m ${CMAKE_DL_LIBS})
+
+# With all its internal names, for the command and the tests.
+add_library(libringtail STATIC)
+set_target_properties(libringtail PROPERTIES OUTPUT_NAME ringtail-internal)
+target_link_libraries(libringtail PUBLIC ringtail_objects)
+
+include(cmake/Libraries.cmake)
 
 add_executable(ringtail ${command_sources})
 target_link_libraries(ringtail PRIVATE libringtail)
 
-enable_testing()
-add_subdirectory(tests)
+if(is_top_level)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -15,3 +15,11 @@ endfunction()
 
 ringtail_require(gmp gmp.h libgmp-dev)
 ringtail_require(unistring unistr.h libunistring-dev)
+
+# libffi is opened by its soname when a program first calls C, so nothing links with it.
+ringtail_require(ffi ffi.h libffi-dev)
+file(REAL_PATH ${ffi_LIBRARY} ffi_file)
+string(REGEX MATCH "libffi\\.so\\.[0-9]+" ffi_soname ${ffi_file})
+set_source_files_properties(
+  src/builtins/foreign/call.c PROPERTIES COMPILE_DEFINITIONS LIBFFI_SONAME="${ffi_soname}"
+                                         INCLUDE_DIRECTORIES ${ffi_INCLUDE_DIR})

@@ -63,3 +63,5 @@ foreach(page IN LISTS pages)
                                      ${PROJECT_SOURCE_DIR}/${page} $<TARGET_FILE:ringtail>)
   set_tests_properties(docs/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 180)
 endforeach()
+
+add_subdirectory(embedding)

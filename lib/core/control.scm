@@ -48,19 +48,33 @@
 
 (define (%throw frames winders handlers result)
   (unless (eq? winders (%winders))
+    (unless (eq? (%run-of winders) (%run-of (%winders)))
+      (%leave-run (%run-of winders) (list %throw frames winders handlers result)))
     (%rewind winders))
   (%set-handlers! handlers)
   (%reinstate frames)
   result)
 
-;; A winder is #(depth before after handlers).
+;; A winder is #(depth before after handlers run). A run that a host begins has one winder from the
+;; start, with no thunks, and its `run` is a list that holds #t until that run ends.
+(define (%run-of winders)
+  (and (pair? winders) (vector-ref (car winders) 4)))
+
+;; The throw is made again once the host function that began this run has returned.
+(define (%leave-run target throw)
+  (unless (and target (car target))
+    (error "cannot re-enter a call from the host that has already returned"))
+  (%rewind '())
+  (%end-escaping throw))
+
 (define (%depth winders)
   (if (null? winders) 0 (vector-ref (car winders) 0)))
 
 (define (%run-winder winders index)
   (%set-winders! (cdr winders))
   (%set-handlers! (vector-ref (car winders) 3))
-  ((vector-ref (car winders) index)))
+  (let ((thunk (vector-ref (car winders) index)))
+    (when thunk (thunk))))
 
 ;; Leaves the extents that `target` is not in, and then enters those that it is.
 (define (%rewind target)
@@ -83,7 +97,8 @@
   (%check-procedures 'dynamic-wind before thunk after)
   (before)
   (let ((outer (%winders)))
-    (%set-winders! (cons (vector (+ (%depth outer) 1) before after (%handlers)) outer))
+    (%set-winders!
+     (cons (vector (+ (%depth outer) 1) before after (%handlers) (%run-of outer)) outer))
     (let ((result (thunk)))
       (%set-winders! outer)
       (after)

@@ -53,7 +53,10 @@
 
 (define (%parameterize parameters new-values body)
   (let ((swappers (map %swapper parameters new-values)))
+    ;; %undo-parameters knows it by this name.
+    (define (%restore-parameters)
+      (for-each (lambda (swap!) (swap!)) (reverse swappers)))
     (dynamic-wind
      (lambda () (for-each (lambda (swap!) (swap!)) swappers))
      body
-     (lambda () (for-each (lambda (swap!) (swap!)) (reverse swappers))))))
+     %restore-parameters)))

@@ -1,5 +1,6 @@
 /* The primitives under lib/core/eval.scm, which join the expander to the compiler. */
 #include "api/session.h"
+#include "builtins/port.h"
 #include "runtime/condition.h"
 #include "runtime/object.h"
 #include "syntax/toplevel.h"
@@ -24,12 +25,9 @@ static value make_position(instance *rt, struct cursor cursor) {
 
 static value load(instance *rt, value file, value environment) {
   (void)environment;
-  size_t length;
-  const char *path = string_to_utf8(rt, file, 0, string_length(file), &length);
-  errno = EINVAL;
-  const struct source *source =
-      strlen(path) == length ? source_read_file(rt, strcmp(path, "-") ? path : "./-") : NULL;
-  if (!source) raise_error(rt, CONDITION_FILE, list1(rt, file), "%s:", strerror(errno));
+  const char *path = file_name_argument(rt, file);
+  const struct source *source = source_read_file(rt, strcmp(path, "-") ? path : "./-");
+  if (!source) raise_file_error(rt, errno, file);
   return make_position(rt, (struct cursor){.source = source});
 }
 

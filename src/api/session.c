@@ -8,18 +8,13 @@
 #include "runtime/stack.h"
 #include "syntax/toplevel.h"
 
-/* Root slots with the procedures of (ringtail core) that C calls. */
-struct session {
-  uint32_t run_forms, raise, abandon;
-};
-
 static void destroy_parts(instance *rt) {
   ports_destroy(rt);
   libraries_destroy(rt);
   compiler_destroy(rt);
 }
 
-static uint32_t core_procedure(instance *rt, const char *name) {
+uint32_t core_procedure(instance *rt, const char *name) {
   const struct global *global = core_global(rt, name);
   rt->slots[global->slot] = compile_lambda(rt, global->constant, global->unit);
   return global->slot;
@@ -36,6 +31,7 @@ static void create_parts(instance *rt, void *unused) {
   rt->engine->create(rt);
   ports_create(rt);
   rt->session = NEW(&rt->permanent, struct session);
+  rt->session->built_ins_done = unit_add_slot(rt->compiler->unit, make_fixnum(0));
   rt->session->run_forms = core_procedure(rt, "%run-forms");
   rt->session->raise = core_procedure(rt, "raise");
   rt->session->abandon = core_procedure(rt, "%abandon");
@@ -63,69 +59,117 @@ static value runnable(instance *rt, struct toplevel_form form) {
   return cons(rt, make_fixnum(form.node->set.global->slot), defined);
 }
 
-value take_forms(instance *rt) {
+/* A built-in form is queued only once, and all later code counts on it. So it is kept until it has
+ * run, in case the list that it is on is abandoned. None of them depends on the user's code. */
+static void keep_built_in(instance *rt, struct toplevel_form form) {
+  value ready = runnable(rt, form);
+  if (is_pair(ready))
+    rt->slots[fixnum_value(car(ready))] = cdr(ready);
+  else
+    PUSH(&rt->permanent, rt->session->built_ins, unit_add_slot(form.unit, ready));
+}
+
+static value take_queue(instance *rt, bool keeps_built_ins) {
   value forms = NULL_VALUE;
   value *end = &forms;
-  for (struct toplevel_form form; toplevel_take(rt, &form); end = &as_pair(*end)->cdr)
+  for (struct toplevel_form form; toplevel_take(rt, &form);) {
+    if (keeps_built_ins && form.unit->built_in) {
+      keep_built_in(rt, form);
+      continue;
+    }
     *end = list1(rt, runnable(rt, form));
+    end = &as_pair(*end)->cdr;
+  }
+  return forms;
+}
+
+value take_forms_in_order(instance *rt) { return take_queue(rt, false); }
+
+value take_forms(instance *rt) {
+  value forms = take_queue(rt, true);
+  const struct session *session = rt->session;
+  int64_t done = fixnum_value(rt->slots[session->built_ins_done]);
+  for (int64_t count = (int64_t)session->built_ins.count; count > done; count--) {
+    value progress = cons(rt, make_fixnum(session->built_ins_done), make_fixnum(count));
+    forms = cons(rt, rt->slots[session->built_ins.items[count - 1]], cons(rt, progress, forms));
+  }
   return forms;
 }
 
 struct run {
-  uint32_t procedure; /* a root slot; its argument is in rt->arguments */
+  value procedure;    /* to call next, or #f to raise ROOT_CONDITION */
+  size_t count;       /* of its arguments, in rt->arguments */
   bool is_recovering; /* from a condition that C raised */
   value result;
 };
 
-static void name_operation(instance *rt, value condition) {
-  if (rt->stack_pointer == rt->stack->base) return;
-  const char *operation = frame_site(rt, rt->stack_pointer)->operation;
-  if (!operation) return;
-  value message = as_condition(condition)->message;
-  size_t length;
-  const char *text = string_to_utf8(rt, message, 0, string_length(message), &length);
-  size_t prefix = strlen(operation) + 2;
-  char *named = arena_allocate(&rt->scratch, prefix + length);
-  memcpy(named, arena_format(&rt->scratch, "%s: ", operation), prefix);
-  memcpy(named + prefix, text, length);
-  as_condition(condition)->message = string_from_utf8(rt, named, prefix + length);
+/* A host must get control back, so its interrupt passes over winders as well as handlers. So does
+ * the end of a program that goes on hoarding when it has been told that the heap is full. */
+static bool must_stop(instance *rt, int64_t kind) {
+  return rt->host && (kind == CONDITION_INTERRUPT || atomic_load(&rt->session->must_stop) ||
+                      (kind == CONDITION_HEAP && heap_is_overrun(rt)));
 }
 
 /* Makes it as if the code that failed had called `raise`. When a limit has been passed, the
  * continuation is dropped, to make room for the handler. No handler sees an interrupt. */
 static void prepare_to_raise(instance *rt, struct run *run) {
-  value condition = rt->roots[ROOT_CONDITION];
-  int64_t kind = fixnum_value(as_condition(condition)->kind);
-  if (rt->condition_wants_name) name_operation(rt, condition);
+  value raised = rt->roots[ROOT_CONDITION];
+  bool is_condition = is_object(raised, OBJECT_CONDITION); /* a host may raise anything */
+  int64_t kind = is_condition ? fixnum_value(as_condition(raised)->kind) : CONDITION_ERROR;
+  if (rt->condition_wants_name && rt->stack_pointer != rt->stack->base) {
+    const char *operation = frame_site(rt, rt->stack_pointer)->operation;
+    if (operation) condition_add_name(rt, raised, operation);
+  }
   stack_fail_top_frame(rt);
-  if (run->is_recovering) attach_backtrace(rt, condition);
+  if (run->is_recovering) attach_backtrace(rt, raised);
+  if (must_stop(rt, kind)) {
+    rt->outcome = OUTCOME_UNCAUGHT;
+    rt->roots[ROOT_BACKTRACE] = is_condition ? as_condition(raised)->backtrace : FALSE_VALUE;
+    raise_condition(rt, raised);
+  }
   if (kind >= CONDITION_STACK) stack_reset(rt);
-  run->procedure = kind == CONDITION_INTERRUPT ? rt->session->abandon : rt->session->raise;
-  rt->arguments[0] = condition;
+  run->procedure =
+      rt->slots[kind == CONDITION_INTERRUPT ? rt->session->abandon : rt->session->raise];
+  run->count = 1;
+  rt->arguments[0] = raised;
   rt->roots[ROOT_CONDITION] = FALSE_VALUE;
 }
 
 static void enter_engine(instance *rt, void *context) {
   struct run *run = context;
-  if (!run->procedure) {
-    run->is_recovering =
-        !run->is_recovering; /* if the backtrace itself finds no memory, do without */
+  if (!is_true(run->procedure)) {
+    /* If the backtrace itself finds no memory, do without. */
+    run->is_recovering = !run->is_recovering;
     prepare_to_raise(rt, run);
     run->is_recovering = false;
   }
-  run->result = rt->engine->run(rt, rt->slots[run->procedure], 1);
+  value procedure = run->procedure;
+  run->procedure = FALSE_VALUE;
+  run->result = rt->engine->run(rt, procedure, run->count);
+}
+
+void continue_run(instance *rt, uint32_t procedure) {
+  rt->session->run->procedure = rt->slots[procedure];
+  rt->session->run->count = 1;
+  raise_condition(rt, FALSE_VALUE);
+}
+
+enum outcome run_procedure(instance *rt, value procedure, size_t count, value *result) {
+  struct run run = {.procedure = procedure, .count = count}, *outer = rt->session->run;
+  rt->session->run = &run;
+  rt->roots[ROOT_WINDERS] = rt->roots[ROOT_OUTERMOST_WINDERS];
+  rt->roots[ROOT_HANDLERS] = NULL_VALUE;
+  rt->outcome = OUTCOME_RETURNED;
+  while (!catch_conditions(rt, enter_engine, &run) && rt->outcome == OUTCOME_RETURNED) continue;
+  stack_reset(rt);
+  rt->session->run = outer;
+  if (rt->outcome == OUTCOME_RETURNED) *result = run.result;
+  return rt->outcome;
 }
 
 enum outcome run_forms(instance *rt, value forms, value *result) {
-  struct run run = {.procedure = rt->session->run_forms};
   rt->arguments[0] = forms;
-  rt->outcome = OUTCOME_RETURNED;
-  while (!catch_conditions(rt, enter_engine, &run) && rt->outcome == OUTCOME_RETURNED)
-    run.procedure = 0;
-  stack_reset(rt);
-  rt->roots[ROOT_WINDERS] = rt->roots[ROOT_HANDLERS] = NULL_VALUE;
-  if (rt->outcome == OUTCOME_RETURNED) *result = run.result;
-  return rt->outcome;
+  return run_procedure(rt, rt->slots[rt->session->run_forms], 1, result);
 }
 
 struct expansion {

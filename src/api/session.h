@@ -7,6 +7,17 @@
 #include "runtime/instance.h"
 #include "runtime/source.h"
 
+#include <stdnoreturn.h>
+
+struct session {
+  uint32_t run_forms, raise, abandon; /* root slots with procedures of (ringtail core) */
+  atomic_bool must_stop;              /* a host has interrupted, and its runs have not all ended */
+  struct run *run;                    /* the innermost */
+  /* Root slots with the thunks of built-in forms, and one with the number of them that have run. */
+  ARRAY(uint32_t) built_ins;
+  uint32_t built_ins_done;
+};
+
 /* Gives NULL if the system refuses memory. End it with instance_destroy. */
 instance *session_create(const struct options *options);
 
@@ -27,9 +38,23 @@ enum outcome run_next_form(instance *rt, struct cursor *cursor, value *result);
 /* Runs the forms in turn until one does not return. `*result` is the value of the last. */
 enum outcome run_each_form(instance *rt, const struct source *source, value *result);
 
-/* Takes the queued top-level forms, as the list that %run-forms runs. This does raise. */
-value take_forms(instance *rt);
-/* Runs such a list. `*result` is the value of the last form. */
+/* Runs a list from take_forms. `*result` is the value of the last form. */
 enum outcome run_forms(instance *rt, value forms, value *result);
+/* Calls a procedure with `count` values from rt->arguments. */
+enum outcome run_procedure(instance *rt, value procedure, size_t count, value *result);
+
+/* The rest do raise. */
+
+/* For a leaf that has dropped its frame: the run goes on with a call of the procedure in a root
+ * slot, with one value from rt->arguments. */
+noreturn void continue_run(instance *rt, uint32_t procedure);
+
+/* Takes the queued top-level forms, as the list that %run-forms runs. */
+value take_forms(instance *rt);
+/* The same with one item for each form, for a program that ends if one of them fails. */
+value take_forms_in_order(instance *rt);
+
+/* The root slot of a procedure of (ringtail core), for C to call. */
+uint32_t core_procedure(instance *rt, const char *name);
 
 #endif

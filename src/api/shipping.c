@@ -75,7 +75,7 @@ static void plan_shipment(instance *rt, struct shipment *shipment) {
   shipment->source = bundle_program(rt);
   shipment->is_whole = expand_program(rt, shipment->source);
   shipment->plan.arena = &shipment->arena;
-  make_plan(rt, &shipment->plan, take_forms);
+  make_plan(rt, &shipment->plan, take_forms_in_order);
 }
 
 static void write_c(instance *rt, void *context) {

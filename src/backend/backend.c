@@ -11,7 +11,7 @@ const void *version_code(instance *rt, struct version *version) {
   struct unit *unit = version_procedure(version)->unit;
   size_t size = unit->arena.size;
   version->code = rt->engine->compile(rt, version);
-  if (!unit->permanent) heap_charge(rt, unit->arena.size - size);
+  unit_charge(unit, unit->arena.size - size);
   rt->statistics.compile_nanoseconds += nanoseconds_now() - start;
   return version->code;
 }

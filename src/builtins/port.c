@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 #include <unistr.h>
 
 enum { DEVICE_BUFFER_SIZE = 1 << 15, MEMORY_BUFFER_SIZE = 128 };
@@ -45,7 +44,7 @@ static bool interrupt_is_pending(instance *rt) {
 void port_poll_interrupt(instance *rt) {
   if (!interrupt_is_pending(rt)) return;
   atomic_store(&rt->interrupt_requested, false);
-  raise_at(rt, CONDITION_INTERRUPT, (struct span){0}, NULL, "interrupted");
+  raise_interrupt(rt);
 }
 
 static noreturn void raise_device_error(instance *rt, const struct port *port, const char *action,
@@ -238,7 +237,7 @@ bool port_fill_if_ready(instance *rt, struct port *port) {
 /* Making and closing. */
 
 /* Closes the device, whatever is pending. Gives 0 or an errno. */
-static int shut(struct port *port) {
+static int shut(instance *rt, struct port *port) {
   if (!(port->mode & PORT_OPEN)) return 0;
   port->mode &= ~PORT_OPEN;
   if (!port->device && port->mode & PORT_OUTPUT) {
@@ -247,6 +246,8 @@ static int shut(struct port *port) {
     return 0;
   }
   free(port->buffer);
+  heap_refund(rt, port->capacity);
+  port->capacity = 0;
   port->read_at = port->read_end = NULL;
   port->buffer = port->limit = port->write_at = port->write_end = NULL;
   return port->device && port->device->close(port) != 0 ? errno : 0;
@@ -255,7 +256,7 @@ static int shut(struct port *port) {
 void port_close(instance *rt, struct port *port) {
   int write_error;
   while ((write_error = drain(rt, port, UNTIL_INTERRUPTED)) == EINTR) port_poll_interrupt(rt);
-  int close_error = shut(port);
+  int close_error = shut(rt, port);
   if (write_error) raise_device_error(rt, port, "write to", write_error);
   if (close_error) raise_device_error(rt, port, "close", close_error);
 }
@@ -263,8 +264,9 @@ void port_close(instance *rt, struct port *port) {
 static void finalize(instance *rt, void *data) {
   struct port_table *table = rt->ports;
   struct port *port = data;
-  int write_error = drain(rt, port, UNTIL_DONE), close_error = shut(port);
+  int write_error = drain(rt, port, UNTIL_DONE), close_error = shut(rt, port);
   free(port->buffer);
+  heap_refund(rt, port->capacity + sizeof *port + strlen(port->name) + 1);
 
   *(port->previous ? &port->previous->next : &table->first) = port->next;
   if (port->next) port->next->previous = port->previous;
@@ -291,27 +293,30 @@ value port_create(instance *rt, unsigned mode, const char *name) {
   if (port->next) port->next->previous = port;
   rt->ports->first = port;
   ((struct handle *)as_object(handle))->target = port;
-  heap_add_finalizer(rt, handle, finalize, port);
   heap_charge(rt, sizeof *port + name_size);
+  heap_add_finalizer(rt, handle, finalize, port);
   return handle;
 }
 
-static struct port *standard_port(instance *rt, enum root root, int descriptor, const char *name) {
+void port_make_standard(instance *rt, enum root root, const struct port_device *device) {
+  static const char *const names[] = {"standard input", "standard output", "standard error"};
+  struct port_table *table = rt->ports;
+  struct port **places[] = {&table->standard_input, &table->standard_output,
+                            &table->standard_error};
+  int descriptor = (int)(root - ROOT_INPUT_PORT);
   unsigned direction = root == ROOT_INPUT_PORT ? PORT_INPUT : PORT_OUTPUT;
-  rt->roots[root] = port_create(rt, direction | PORT_TEXTUAL, name);
-  struct port *port = as_port(rt->roots[root]);
-  port->device = &standard_device;
+  rt->roots[root] = port_create(rt, direction | PORT_TEXTUAL, names[descriptor]);
+  struct port *port = *places[descriptor] = as_port(rt->roots[root]);
+  port->device = device;
   port->descriptor = descriptor;
-  return port;
+  if (root == ROOT_ERROR_PORT) port->buffering = BUFFER_NOTHING;
 }
 
 void ports_create(instance *rt) {
-  struct port_table *table = rt->ports = calloc(1, sizeof *table);
-  if (!table) raise_out_of_memory(rt);
-  table->standard_input = standard_port(rt, ROOT_INPUT_PORT, STDIN_FILENO, "standard input");
-  table->standard_output = standard_port(rt, ROOT_OUTPUT_PORT, STDOUT_FILENO, "standard output");
-  table->standard_error = standard_port(rt, ROOT_ERROR_PORT, STDERR_FILENO, "standard error");
-  table->standard_error->buffering = BUFFER_NOTHING;
+  rt->ports = calloc(1, sizeof *rt->ports);
+  if (!rt->ports) raise_out_of_memory(rt);
+  for (enum root root = ROOT_INPUT_PORT; root <= ROOT_ERROR_PORT; root++)
+    port_make_standard(rt, root, &standard_device);
 }
 
 int ports_flush_all(instance *rt, const char **failed_name) {

@@ -67,6 +67,8 @@ static inline struct port *as_port(value v) { return handle_target(v); }
 
 /* Makes the three standard ports and stores them in their roots. */
 void ports_create(instance *rt);
+/* Makes the one for `root` anew. */
+void port_make_standard(instance *rt, enum root root, const struct port_device *device);
 
 /* Flushes every open output port, and never raises. Gives 0, or the errno of the first failure,
  * which may have been met earlier in a finalizer. `*failed_name` then names that port, until the
@@ -174,7 +176,8 @@ extern const struct port_device file_device;
 /* The same, but it leaves the descriptor open: that belongs to the host. */
 extern const struct port_device standard_device;
 
-/* A string as a path, in the scratch arena. Raises a file error if it holds a NUL. */
+/* A string as a path, in the scratch arena. Raises a file error if it holds a NUL, or if the host
+ * allows no files. Every primitive that takes a path gets it from here. */
 const char *file_name_argument(instance *rt, value name);
 
 /* "open-input-file: No such file or directory: "name"" */

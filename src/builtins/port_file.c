@@ -45,6 +45,8 @@ const struct port_device standard_device = {file_read, file_write, leave_open, f
                                             file_is_terminal};
 
 const char *file_name_argument(instance *rt, value name) {
+  if (!instance_allows(rt, "(scheme file)"))
+    raise_error(rt, CONDITION_FILE, list1(rt, name), "the host does not allow files:");
   size_t length;
   const char *path = string_to_utf8(rt, name, 0, string_length(name), &length);
   if (strlen(path) != length)

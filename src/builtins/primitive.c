@@ -29,6 +29,9 @@
   X(control)                                                                                       \
   X(debug)                                                                                         \
   X(errors)                                                                                        \
+  X(foreign)                                                                                       \
+  X(foreign_memory)                                                                                \
+  X(host)                                                                                          \
   X(eval)
 
 #define DECLARE(name) extern const struct primitive name##_primitives[];

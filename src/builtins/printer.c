@@ -313,7 +313,7 @@ static void begin_object(struct printer *printer, value v) {
     return;
   }
   put(printer, "#<");
-  put(printer, object_kind_name(kind));
+  put(printer, kind == OBJECT_HOST ? *(const char **)handle_target(v) : object_kind_name(kind));
   if (kind == OBJECT_RECORD_TYPE) {
     put_byte(printer, ' ');
     put_type_name(printer, v);

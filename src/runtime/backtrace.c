@@ -47,13 +47,16 @@ static bool record_frames(instance *rt, struct recorder *recorder, size_t limit)
     record_frame(rt, recorder, site, frame + 1);
     frame += 1 + site->frame_size;
   }
-  for (value next = rt->roots[ROOT_CONTINUATION]; is_true(next);) {
-    if (!limit--) return false;
-    const struct frame_object *frame = as_object(next);
-    record_frame(rt, recorder, site_at(rt, frame->return_address), frame->slots);
-    next = frame->next;
+  value next = rt->roots[ROOT_CONTINUATION], suspended = rt->roots[ROOT_SUSPENDED];
+  for (;; next = car(car(suspended)), suspended = cdr(suspended)) {
+    while (is_true(next)) {
+      if (!limit--) return false;
+      const struct frame_object *frame = as_object(next);
+      record_frame(rt, recorder, site_at(rt, frame->return_address), frame->slots);
+      next = frame->next;
+    }
+    if (is_null(suspended)) return true;
   }
-  return true;
 }
 
 value backtrace_capture(instance *rt, bool whole) {

@@ -178,6 +178,8 @@ static void visit_stack(struct collector *gc) {
 static void visit_roots(struct collector *gc) {
   instance *rt = gc->rt;
   visit_range(gc, rt->roots, rt->roots + ROOT_COUNT);
+  for (struct handle_table *table = rt->handles; table < rt->handles + HANDLE_KIND_COUNT; table++)
+    for (size_t i = 0; i < table->count; i++) visit(gc, &table->entries[i].item);
   visit_stack(gc);
   if (gc->major) {
     for (struct unit *unit = rt->units->all; unit; unit = unit->next)

@@ -68,6 +68,21 @@ void raise_at(instance *rt, enum condition_kind kind, struct span span, const ch
   raise_condition(rt, condition);
 }
 
+void raise_interrupt(instance *rt) {
+  raise_at(rt, CONDITION_INTERRUPT, (struct span){0}, NULL, "interrupted");
+}
+
+void condition_add_name(instance *rt, value condition, const char *name) {
+  value message = as_condition(condition)->message;
+  size_t length;
+  const char *text = string_to_utf8(rt, message, 0, string_length(message), &length);
+  size_t prefix = strlen(name) + 2;
+  char *named = arena_allocate(&rt->scratch, prefix + length);
+  memcpy(named, arena_format(&rt->scratch, "%s: ", name), prefix);
+  memcpy(named + prefix, text, length);
+  as_condition(condition)->message = string_from_utf8(rt, named, prefix + length);
+}
+
 void raise_out_of_memory(instance *rt) {
   value condition = rt->roots[ROOT_OUT_OF_MEMORY];
   if (is_pointer(condition)) as_condition(condition)->backtrace = FALSE_VALUE;

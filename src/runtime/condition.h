@@ -54,6 +54,11 @@ noreturn void raise_bad_index(instance *rt, value index, value object);
 noreturn void raise_at(instance *rt, enum condition_kind kind, struct span span, const char *hint,
                        const char *format, ...) __attribute__((format(printf, 5, 6)));
 
+noreturn void raise_interrupt(instance *rt);
+
+/* Puts "NAME: " in front of the message of a condition that C has just made. */
+void condition_add_name(instance *rt, value condition, const char *name);
+
 /* Needs no memory. */
 noreturn void raise_out_of_memory(instance *rt);
 

@@ -24,11 +24,17 @@ void heap_create(instance *rt) {
   rt->remembered_end = heap->remembered + REMEMBERED_CAPACITY;
 }
 
+void heap_finalize_all(instance *rt) {
+  struct heap *heap = rt->heap;
+  for (size_t i = 0; i < heap->finalizer_count; i++)
+    heap->finalizers[i].finalize(rt, heap->finalizers[i].data);
+  heap->finalizer_count = 0;
+}
+
 void heap_destroy(instance *rt) {
   struct heap *heap = rt->heap;
   if (!heap) return;
-  for (size_t i = 0; i < heap->finalizer_count; i++)
-    heap->finalizers[i].finalize(rt, heap->finalizers[i].data);
+  heap_finalize_all(rt);
   free(heap->finalizers);
   free(heap->remembered);
   for (size_t i = 0; i < COUNT_OF(heap->spaces); i++) free_blocks(heap, heap->spaces[i].first);
@@ -59,8 +65,11 @@ void heap_request_major_collection(instance *rt) {
 void heap_charge(instance *rt, size_t size) {
   struct heap *heap = rt->heap;
   heap->charged += size;
+  heap->held += size;
   if (old_size(heap) + heap->charged > heap->major_threshold) heap_request_major_collection(rt);
 }
+
+void heap_refund(instance *rt, size_t size) { rt->heap->held -= size; }
 
 /* If the log cannot grow it is dropped: a major collection has no need of it. */
 void heap_grow_remembered_set(instance *rt) {
@@ -135,11 +144,11 @@ static void resize_nursery(instance *rt, size_t survived) {
 /* A heap that is still growing gets more room, as copying it again soon would free little. */
 static void plan_next_major_collection(instance *rt, size_t before) {
   struct heap *heap = rt->heap;
-  size_t live = old_size(heap);
+  size_t live = old_size(heap) + heap->held;
   size_t limit = rt->options.heap_limit;
   size_t growth = (live > before - before / 4 ? 3 * live : 2 * live) + SMALLEST_GROWTH;
   if (live + growth > limit) growth = (live < limit ? limit - live : 0) + limit / 8;
-  heap->major_threshold = live + growth;
+  heap->major_threshold = old_size(heap) + growth;
   heap->charged = 0;
   trim_free_memory(heap, live + growth + growth / 4);
 }
@@ -149,12 +158,20 @@ static bool stress_wants_major(const struct statistics *statistics, size_t old) 
   return (statistics->minor_collections + statistics->major_collections) % (16 + old / 512) == 0;
 }
 
+bool heap_collection_is_due(const instance *rt) {
+  const struct heap *heap = rt->heap;
+  bool full = rt->heap_top >= (rt->options.stress ? heap->nursery + 1 : heap->nursery_limit);
+  return full || heap->minor_requested || heap->major_requested;
+}
+
+bool heap_is_overrun(const instance *rt) {
+  return old_size(rt->heap) + rt->heap->held > 2 * rt->options.heap_limit + SMALLEST_GROWTH;
+}
+
 void heap_collect_if_due(instance *rt) {
+  if (!heap_collection_is_due(rt)) return;
   struct heap *heap = rt->heap;
   size_t young = (size_t)(rt->heap_top - heap->nursery);
-  bool full = rt->options.stress ? young : rt->heap_top >= heap->nursery_limit;
-  if (!full && !heap->minor_requested && !heap->major_requested) return;
-
   uint64_t start = nanoseconds_now();
   struct statistics *statistics = &rt->statistics;
   size_t old = old_size(heap);
@@ -177,6 +194,6 @@ void heap_collect_if_due(instance *rt) {
     resize_nursery(rt, old_size(heap) - old);
   }
   statistics->collection_nanoseconds += nanoseconds_now() - start;
-  if (major && old_size(heap) > rt->options.heap_limit)
+  if (major && old_size(heap) + heap->held > rt->options.heap_limit)
     raise_exhausted(rt, CONDITION_HEAP, "live data has outgrown");
 }

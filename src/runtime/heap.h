@@ -48,9 +48,10 @@ static inline void heap_store(instance *rt, value *slot, value v) {
  * before work whose size the program chose, and before handing that size to a library. */
 void heap_require(instance *rt, size_t count, size_t size);
 
-/* Counts memory held outside the heap, by an object with a finalizer, toward the next collection.
- */
+/* Counts memory outside the heap that a collection may free, toward the next collection and, until
+ * it is refunded, toward the heap limit. */
 void heap_charge(instance *rt, size_t size);
+void heap_refund(instance *rt, size_t size);
 
 /* Calls `finalize` once `object` is unreachable, or when the instance is destroyed. It runs inside
  * the collector: it must not allocate, raise or look at any value. */
@@ -64,11 +65,16 @@ void heap_request_major_collection(instance *rt);
 void heap_remember_object(instance *rt, value object);
 
 void heap_create(instance *rt);
+/* Runs every finalizer now. Nothing may run in the instance afterwards. */
+void heap_finalize_all(instance *rt);
 void heap_destroy(instance *rt);
 
-/* Collects if the nursery is full or a collection was requested. For compiled code's checks alone:
- * every live value must be in a root, or described by the stack's sites. */
+/* Collects if the nursery is full or a collection was requested. For compiled code's checks, and
+ * a host's calls: every live value must be in a root, or described by the stack's sites. */
 void heap_collect_if_due(instance *rt);
+bool heap_collection_is_due(const instance *rt);
+/* Whether live data is far past the limit, as when a program keeps catching the condition. */
+bool heap_is_overrun(const instance *rt);
 /* What rt->heap_check should be when nothing else wants attention. */
 uintptr_t heap_check_value(const instance *rt);
 /* Bytes allocated so far. */

@@ -39,6 +39,7 @@ static void create_parts(instance *rt, void *unused) {
   rt->units = NEW(&rt->permanent, struct units);
   rt->units->slot_count = 1;
   rt->roots[ROOT_WINDERS] = rt->roots[ROOT_HANDLERS] = NULL_VALUE;
+  rt->roots[ROOT_OUTERMOST_WINDERS] = rt->roots[ROOT_SUSPENDED] = NULL_VALUE;
   static const char message[] = "out of memory: the system has no more to give";
   rt->roots[ROOT_OUT_OF_MEMORY] = make_condition(
       rt, CONDITION_HEAP, string_from_utf8(rt, message, sizeof message - 1), NULL_VALUE);
@@ -82,8 +83,7 @@ void instance_interrupt(instance *rt) {
 
 /* If this raises, the checks stay as they are, and the next one to fail puts them right. */
 void instance_attend(instance *rt) {
-  if (atomic_exchange(&rt->interrupt_requested, false))
-    raise_at(rt, CONDITION_INTERRUPT, (struct span){0}, NULL, "interrupted");
+  if (atomic_exchange(&rt->interrupt_requested, false)) raise_interrupt(rt);
   arena_free(&rt->scratch);
   stack_extend(rt);
   heap_collect_if_due(rt);
@@ -93,6 +93,12 @@ void instance_attend(instance *rt) {
 void check_c_stack(instance *rt) {
   if ((uintptr_t)__builtin_frame_address(0) < rt->c_stack_floor)
     raise_at(rt, CONDITION_LIMIT, (struct span){0}, NULL, "the code is nested too deeply");
+}
+
+bool instance_allows(const instance *rt, const char *library) {
+  for (size_t i = 0; i < rt->options.allowed_library_count; i++)
+    if (!strcmp(rt->options.allowed_libraries[i], library)) return true;
+  return !rt->options.allowed_libraries;
 }
 
 uint64_t nanoseconds_now(void) {

@@ -26,6 +26,7 @@ enum outcome {
   OUTCOME_EXITED,   /* with exit_status */
   OUTCOME_UNCAUGHT, /* with ROOT_CONDITION, which may be any value, and ROOT_BACKTRACE */
   OUTCOME_REFUSED,  /* the source is at fault, as ROOT_CONDITION says, and none of it has run */
+  OUTCOME_ESCAPED,  /* to a continuation outside a host function; ROOT_CONDITION is the step */
 };
 
 /* The strings belong to the caller and outlive the instance. */
@@ -46,8 +47,10 @@ struct options {
   size_t feature_count;
   const char *const *command_line;
   size_t command_line_count;
-  struct bundle *bundle; /* where a shipped program has its sources, or NULL */
-  const char *script;    /* the path of the source file that is being run, or NULL */
+  struct bundle *bundle;                /* where a shipped program has its sources, or NULL */
+  const char *script;                   /* the path of the source file that is being run, or NULL */
+  const char *const *allowed_libraries; /* "(scheme base)"; NULL allows all */
+  size_t allowed_library_count;
 };
 
 struct statistics {
@@ -66,7 +69,19 @@ enum root {
   ROOT_CONDITION, /* what is being raised through C */
   ROOT_BACKTRACE, /* of ROOT_CONDITION, once nothing has caught it */
   ROOT_OUT_OF_MEMORY,
+  ROOT_OUTERMOST_WINDERS, /* what the run began with: empty unless a host began it */
+  ROOT_SUSPENDED, /* a list of (continuation . state), for the runs that wait for a host function */
   ROOT_COUNT
+};
+
+/* The values that a host holds; see api/handles.c. */
+enum handle_kind { HANDLE_SCOPED, HANDLE_PERSISTENT, HANDLE_KIND_COUNT };
+struct handle_entry {
+  value item, serial;
+};
+struct handle_table {
+  struct handle_entry *entries;
+  size_t count, capacity;
 };
 
 struct instance {
@@ -106,6 +121,8 @@ struct instance {
   struct library_table *libraries;
   struct compiler *compiler;
   struct session *session;
+  struct ringtail *host;
+  struct handle_table handles[HANDLE_KIND_COUNT];
   const struct engine *engine;
   void *engine_state;
   void (*destroy_parts)(instance *rt); /* those above the run time; called after finalizers */
@@ -133,6 +150,9 @@ void instance_request_attention(instance *rt);
 /* Raises a limit condition when the C stack has outgrown its budget. Every C function that
  * recurses on the shape of a program calls this. */
 void check_c_stack(instance *rt);
+
+/* Whether the options list a library, or allow them all. */
+bool instance_allows(const instance *rt, const char *library);
 
 /* A monotonic clock. */
 uint64_t nanoseconds_now(void);

@@ -10,6 +10,7 @@ struct source {
   const char *text; /* UTF-8, without a byte-order mark */
   size_t length;
   bool built_in; /* part of Ringtail's own libraries, which reports keep out of sight */
+  bool vouched;  /* the file of a library that the host allows, or one that such a file includes */
   const struct position *milestones; /* at regular offsets, to count on from; may be NULL */
 };
 

@@ -59,6 +59,7 @@ struct heap {
   size_t finalizer_count, finalizer_capacity, old_finalizer_count;
 
   size_t charged;         /* outside the heap, since the last major collection */
+  size_t held;            /* outside the heap, and not refunded */
   size_t major_threshold; /* for the old objects and what is charged */
   bool minor_requested, major_requested;
 };

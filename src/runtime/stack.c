@@ -179,3 +179,25 @@ void stack_fail_top_frame(instance *rt) {
   frame[1 + FAILED_TRAIL_SLOT] = (value){trail};
   rt->stack_pointer = frame;
 }
+
+void stack_drop_failed_frame(instance *rt) {
+  value *frames = &rt->roots[ROOT_CONTINUATION];
+  if (rt->stack_pointer == rt->stack->base)
+    *frames = ((struct frame_object *)as_object(*frames))->next;
+  else
+    rt->stack_pointer += 1 + FAILED_FRAME_SIZE;
+}
+
+value stack_copy(instance *rt) {
+  if (rt->stack_pointer == rt->stack->base) return rt->roots[ROOT_CONTINUATION];
+  remove_watermark(rt->stack);
+  return copy_frames_to_heap(rt, rt->stack_pointer);
+}
+
+void stack_trim(instance *rt) {
+  struct stack *stack = rt->stack;
+  if ((uintptr_t)stack->base - stack->limit <= HUGE_PAGE_SIZE) return;
+  memory_discard(stack->mapping, stack->mapping_size - HUGE_PAGE_SIZE);
+  set_limit(rt, FIRST_STEP);
+  instance_request_attention(rt); /* which brings the checks up to date */
+}

@@ -78,6 +78,14 @@ value stack_reinstate(instance *rt, value frames);
 
 /* Replaces the top frame, in which C has raised a condition, by a failed frame. */
 void stack_fail_top_frame(instance *rt);
+/* Takes that frame off the continuation, so that the next call is made in its place. */
+void stack_drop_failed_frame(instance *rt);
+
+/* The whole continuation, top frame included, as a chain of frame objects or #f. */
+value stack_copy(instance *rt);
+
+/* Gives the memory of an empty stack back to the system. */
+void stack_trim(instance *rt);
 
 /* Moves the limit down if the stack has reached it, or raises a CONDITION_STACK. */
 void stack_extend(instance *rt);

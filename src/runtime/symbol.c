@@ -42,6 +42,10 @@ static void grow_table(instance *rt) {
   rt->symbols = table;
 }
 
+static size_t symbol_size(size_t length) {
+  return align_object(sizeof(struct symbol) + length + 1);
+}
+
 value symbol_intern(instance *rt, const char *name, size_t length) {
   if (length > SYMBOL_LENGTH_LIMIT)
     raise_error(rt, CONDITION_LIMIT, NULL_VALUE, "a symbol's name is limited to 1 GiB");
@@ -54,7 +58,7 @@ value symbol_intern(instance *rt, const char *name, size_t length) {
         (!length || !memcmp(symbol->name, name, length)))
       return tag_pointer(symbol, TAG_SYMBOL);
 
-  size_t size = align_object(sizeof *symbol + length + 1);
+  size_t size = symbol_size(length);
   symbol = aligned_alloc(OBJECT_ALIGNMENT, size);
   if (!symbol) raise_out_of_memory(rt);
   *symbol = (struct symbol){.hash = hash, .length = (uint32_t)length};
@@ -71,7 +75,8 @@ value symbol_pinned(instance *rt, const char *name) {
   return symbol;
 }
 
-static void free_symbols(struct symbol_table *table, bool all) {
+static void free_symbols(instance *rt, bool all) {
+  struct symbol_table *table = rt->symbols;
   for (size_t i = 0; table && i < table->bucket_count; i++) {
     for (struct symbol **link = &table->buckets[i]; *link;) {
       struct symbol *symbol = *link;
@@ -81,15 +86,16 @@ static void free_symbols(struct symbol_table *table, bool all) {
       } else {
         *link = symbol->next;
         table->count--;
+        heap_refund(rt, symbol_size(symbol->length));
         free(symbol);
       }
     }
   }
 }
 
-void symbols_sweep(instance *rt) { free_symbols(rt->symbols, false); }
+void symbols_sweep(instance *rt) { free_symbols(rt, false); }
 
 void symbols_destroy(instance *rt) {
-  free_symbols(rt->symbols, true);
+  free_symbols(rt, true);
   free(rt->symbols);
 }

@@ -17,8 +17,14 @@ struct unit *unit_create(instance *rt, bool permanent) {
   unit->permanent = permanent;
   unit->next = rt->units->all;
   rt->units->all = unit;
-  if (!permanent) heap_charge(rt, UNIT_CHARGE);
+  unit_charge(unit, UNIT_CHARGE);
   return unit;
+}
+
+void unit_charge(struct unit *unit, size_t size) {
+  if (unit->permanent) return;
+  unit->charge += size;
+  heap_charge(unit->arena.rt, size);
 }
 
 uint32_t unit_add_slot(struct unit *unit, value initial) {
@@ -56,6 +62,7 @@ static void unit_free(instance *rt, struct unit *unit) {
     rt->slots[unit->slots.items[i]] = make_fixnum(rt->units->free_slot);
     rt->units->free_slot = unit->slots.items[i];
   }
+  heap_refund(rt, unit->charge);
   arena_free(&unit->arena);
   free(unit);
 }

@@ -15,7 +15,9 @@ struct unit {
   struct unit *next;
   struct unit *next_unscanned; /* the collector's */
   bool permanent; /* may be set later, as when an `eval` defines a macro or a library */
+  bool built_in;  /* it holds one of Ringtail's own libraries */
   bool marked;
+  size_t charge; /* to the heap */
   ARRAY(uint32_t) slots;
   ARRAY(value) symbols;
   struct code_block *code; /* the engine's */
@@ -28,6 +30,9 @@ struct constant {
 };
 
 struct unit *unit_create(instance *rt, bool permanent);
+
+/* Counts memory that goes with the unit, unless that is permanent: see heap_charge. */
+void unit_charge(struct unit *unit, size_t size);
 
 /* A new root slot, never zero, that lasts as long as the unit. */
 uint32_t unit_add_slot(struct unit *unit, value initial);

@@ -88,7 +88,9 @@ enum marker {
   X(CONDITION, "error", true)                                                                      \
   X(ENVIRONMENT, "environment", false)                                                             \
   X(FRAME, "frame", false)                                                                         \
-  X(BACKTRACE, "backtrace", false)
+  X(BACKTRACE, "backtrace", false)                                                                 \
+  X(HOST, "host-object", false)                                                                    \
+  X(POINTER, "pointer", false)
 
 enum object_kind {
 #define X(kind, name, traced) OBJECT_##kind,
@@ -163,7 +165,8 @@ struct wide_text {
   uint32_t characters[];
 };
 
-/* A port or an environment: a handle on a C structure. */
+/* A handle on a C structure: a port, an environment, a pointer of the FFI, or a host's object,
+ * whose structure starts with the name that it is printed by. */
 struct handle {
   value header;
   void *target;

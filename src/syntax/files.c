@@ -49,15 +49,20 @@ const char *find_library_file(struct expander *x, struct library_name name) {
   return path;
 }
 
-const struct source *read_source_file(struct expander *x, const char *path,
-                                      const struct syntax *at) {
+const struct source *read_source_file(struct expander *x, const char *path, const struct syntax *at,
+                                      bool vouched) {
+  if (!vouched && !instance_allows(x->rt, "(scheme file)"))
+    raise_at(x->rt, CONDITION_FILE, syntax_error_span(at), NULL,
+             "cannot read %s: the host does not allow files", path);
   size_t length;
   const char *text = bundle_find(x->rt, RECORD_FILE, path, &length);
   if (text) return source_create(x->rt, path, text, length);
-  const struct source *source = source_read_file(x->rt, strcmp(path, "-") ? path : "./-");
+  struct source *source =
+      (struct source *)source_read_file(x->rt, strcmp(path, "-") ? path : "./-");
   if (!source)
     raise_at(x->rt, CONDITION_FILE, syntax_error_span(at), NULL, "cannot read %s: %s", path,
              strerror(errno));
+  source->vouched = vouched;
   bundle_add(x->rt, RECORD_FILE, path, source->text, source->length);
   return source;
 }
@@ -84,7 +89,8 @@ static const struct source *included_source(struct expander *x, const struct syn
   const struct embedded_file *embedded =
       includer && includer->built_in ? find_embedded(path) : NULL;
   const struct source *source =
-      embedded ? embedded_source(rt, embedded) : read_source_file(x, path, name);
+      embedded ? embedded_source(rt, embedded)
+               : read_source_file(x, path, name, includer && includer->vouched);
   map_enter(&x->include_depths, (uintptr_t)source)->word = depth;
   return source;
 }

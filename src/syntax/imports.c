@@ -18,6 +18,8 @@ static struct import_set import_library(struct expander *x, const struct syntax 
   const struct source *source = specification->span.source;
   if (is_internal_library(name) && !(source && source->built_in))
     syntax_error(x->rt, specification, "import: %s is for the built-in libraries alone", name.text);
+  if (!(source && source->built_in) && !library_is_allowed(x->rt, name.text))
+    syntax_error(x->rt, specification, "import: the host does not allow the library %s", name.text);
   if (!strcmp(name.text, CORE_LIBRARY_NAME)) {
     set.whole_core = true;
     return set;

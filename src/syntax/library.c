@@ -39,13 +39,14 @@ bool is_internal_library(struct library_name name) {
   return !strcmp(name.text, CORE_LIBRARY_NAME) || !strncmp(name.path, folder, strlen(folder));
 }
 
-static const struct library *loaded_library(instance *rt, struct library_name name) {
-  value key = symbol_intern(rt, name.text, strlen(name.text));
+struct library *loaded_library(instance *rt, const char *name) {
+  value key = symbol_intern(rt, name, strlen(name));
   return map_get(&library_table(rt)->libraries, key.bits);
 }
 
 bool library_exists(struct expander *x, struct library_name name) {
-  return loaded_library(x->rt, name) || find_embedded(name.path) || find_library_file(x, name);
+  if (!library_is_allowed(x->rt, name.text)) return false;
+  return loaded_library(x->rt, name.text) || find_embedded(name.path) || find_library_file(x, name);
 }
 
 /* "(a) imports (b) imports ", from the library called `name` on; NULL if that is not among them. */
@@ -70,7 +71,7 @@ static const struct source *library_source(struct expander *x, struct library_na
   const struct embedded_file *embedded = find_embedded(name.path);
   if (embedded) return embedded_source(x->rt, embedded);
   const char *path = find_library_file(x, name);
-  if (path) return read_source_file(x, path, at);
+  if (path) return read_source_file(x, path, at, true);
   const char *hint = arena_format(
       x->arena, "%s was sought beside the program, and in the directories given with -I and -A",
       name.path);
@@ -81,7 +82,7 @@ static const struct source *library_source(struct expander *x, struct library_na
 const struct library *find_library(struct expander *x, struct library_name name,
                                    const struct syntax *at) {
   refuse_circular_import(x, name, at);
-  const struct library *library = loaded_library(x->rt, name);
+  const struct library *library = loaded_library(x->rt, name.text);
   if (library) return library;
 
   const struct source *source = library_source(x, name, at);
@@ -91,10 +92,10 @@ const struct library *find_library(struct expander *x, struct library_name name,
     if (!starts_with(form, "define-library") || form->count < 2)
       syntax_error(x->rt, form, "expected (define-library %s ...), got %s", name.text,
                    syntax_describe(x->rt, form));
-    if (!loaded_library(x->rt, parse_library_name(x, form, form->items[1])))
+    if (!loaded_library(x->rt, parse_library_name(x, form, form->items[1]).text))
       define_library(x, form);
   }
-  library = loaded_library(x->rt, name);
+  library = loaded_library(x->rt, name.text);
   if (!library)
     syntax_error(x->rt, at, "import: %s does not define the library %s", source->name, name.text);
   return library;
@@ -211,6 +212,7 @@ static void expand_library(struct expander *x, void *context) {
   scan_forms(x, definition->body, &items);
 
   struct library *library = definition->library = NEW(&x->unit->arena, struct library);
+  library->is_built_in = x->unit->built_in;
   struct map exported = {.arena = x->arena};
   FOR_EACH (i, definition->exports) {
     const struct syntax *form = definition->exports.items[i];
@@ -226,14 +228,19 @@ void define_library(struct expander *x, struct syntax *form) {
   expect_list(rt, form, form, 2, ANY_LENGTH, "(define-library (name ...) declaration ...)");
   struct library_name name = parse_library_name(x, form, form->items[1]);
   const struct embedded_file *embedded = find_embedded(name.path);
-  bool reserved = (embedded && is_under(embedded, "scheme/")) || is_internal_library(name);
-  if (reserved && !(form->span.source && form->span.source->built_in))
+  bool is_built_in = form->span.source && form->span.source->built_in;
+  /* Under a host's limits, built-in code must not come to import anything else. */
+  bool reserved = is_internal_library(name) ||
+                  (embedded && (is_under(embedded, "scheme/") || rt->options.allowed_libraries));
+  if (reserved && !is_built_in)
     syntax_error(rt, form->items[1], "define-library: %s is built in, and cannot be defined again",
                  name.text);
 
   struct definition definition = {.form = form};
+  struct unit *unit = unit_create(rt, true);
+  unit->built_in = is_built_in;
   run_expander((struct expander){.rt = rt,
-                                 .unit = unit_create(rt, true),
+                                 .unit = unit,
                                  .environment = environment_create(rt, ENVIRONMENT_LIBRARY),
                                  .importer = &(struct importer){name.text, x->importer}},
                expand_library, &definition);

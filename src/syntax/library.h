@@ -13,6 +13,8 @@ struct export {
 /* Lasts as long as the instance. */
 struct library {
   ARRAY(struct export) exports;
+  bool is_built_in;
+  struct environment *host_environment; /* NULL unless the host defines it */
 };
 
 struct library_name {
@@ -33,11 +35,18 @@ struct library_name parse_library_name(struct expander *x, const struct syntax *
                                        struct syntax *name);
 /* Whether only the built-in libraries may import it. */
 bool is_internal_library(struct library_name name);
+/* By its name, written out. NULL if it has not been loaded. */
+struct library *loaded_library(instance *rt, const char *name);
 /* Loads the library if need be. `at` is where it is asked for. */
 const struct library *find_library(struct expander *x, struct library_name name,
                                    const struct syntax *at);
 bool library_exists(struct expander *x, struct library_name name);
 void define_library(struct expander *x, struct syntax *form);
+
+/* host.c */
+
+/* Whether code that is not built in may import the library. */
+bool library_is_allowed(instance *rt, const char *name);
 
 /* imports.c */
 
@@ -55,8 +64,8 @@ const char *directory_of(struct arena *arena, const char *path);
 /* The file of a library that is not built in, or NULL. */
 const char *find_library_file(struct expander *x, struct library_name name);
 /* Raises a file condition at `at` if it cannot. */
-const struct source *read_source_file(struct expander *x, const char *path,
-                                      const struct syntax *at);
+const struct source *read_source_file(struct expander *x, const char *path, const struct syntax *at,
+                                      bool vouched);
 
 /* core.c */
 

@@ -11,7 +11,7 @@ static value standard_name(instance *rt, const char *word, size_t length) {
   return list2(rt, symbol_pinned(rt, "scheme"), symbol_intern(rt, word, length));
 }
 
-/* A list of the names of the libraries in lib/scheme, in the order of their files. */
+/* A list of the names of the allowed libraries in lib/scheme, in the order of their files. */
 static value standard_names(instance *rt) {
   const struct embedded_file *file = embedded_files;
   while (file->path) file++;
@@ -19,7 +19,10 @@ static value standard_names(instance *rt) {
   while (file != embedded_files) {
     if (!is_under(--file, "scheme/")) continue;
     const char *word = file->path + strlen("scheme/");
-    names = cons(rt, standard_name(rt, word, strcspn(word, ".")), names);
+    int length = (int)strcspn(word, ".");
+    if (!rt->options.allowed_libraries ||
+        instance_allows(rt, arena_format(&rt->scratch, "(scheme %.*s)", length, word)))
+      names = cons(rt, standard_name(rt, word, (size_t)length), names);
   }
   return names;
 }
@@ -54,6 +57,7 @@ struct environment *standard_environment(instance *rt) {
 }
 
 struct environment *textbook_environment(instance *rt) {
+  if (!instance_allows(rt, "(ringtail textbook)")) return standard_environment(rt);
   value textbook = list2(rt, symbol_pinned(rt, "ringtail"), symbol_pinned(rt, "textbook"));
   return import_environment(rt, cons(rt, textbook, standard_names(rt)));
 }

@@ -41,6 +41,12 @@ struct environment *import_environment(instance *rt, value import_sets);
 /* A variable of the library (ringtail core), loaded if need be. */
 struct global *core_global(instance *rt, const char *name);
 
+/* The variable that a host defines, in one of its libraries or, for NULL, in the REPL's
+ * environment. Both are made if need be. */
+struct global *host_variable(instance *rt, const char *library_name, value symbol);
+/* A library's name as the table of libraries writes it, in the permanent arena. */
+const char *canonical_library_name(instance *rt, const char *text);
+
 /* A list of the symbols that are bound in an environment, in no order. */
 value environment_names(instance *rt, const struct environment *environment);
 

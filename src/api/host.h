@@ -1,0 +1,92 @@
+/* What lies behind include/ringtail.h.
+ *
+ * Invariants: no condition crosses a frame of the host, since every public function that can raise
+ * does its work in host_attempt, and a host function is called with nothing left to unwind. The
+ * host holds values only by handles, so the start of any attempt may collect. */
+#ifndef RINGTAIL_API_HOST_H
+#define RINGTAIL_API_HOST_H
+
+#include "api/session.h"
+#include "ringtail.h"
+#include "runtime/condition.h"
+#include "runtime/map.h"
+#include "runtime/object.h"
+
+/* Runs that are in progress at once, each from a host function that the one before has called. */
+enum { RUN_DEPTH_LIMIT = 200 };
+
+/* A call of a host function that has not returned. */
+struct host_call {
+  struct host_call *outer;
+  const char *name;
+  ringtail_scope scope; /* nothing older may be closed */
+  bool is_detached;     /* the frame of its leaf has been given up, so that the collector may run */
+};
+
+struct ringtail {
+  instance *rt;
+  struct unit *unit; /* permanent; has the trees of host functions, and the slots below */
+  uint32_t call_host, take_step, undo_parameters; /* root slots with procedures of host.scm */
+
+  bool is_busy; /* control is in the library, in Scheme, or in a finalizer or a port's callback */
+  unsigned run_depth;
+  struct host_call *call;
+  struct map sources; /* by the hash of the text */
+
+  uint32_t serial;    /* of the latest handle */
+  size_t free_handle; /* one more than the index of a persistent one, or zero */
+  struct scoped_buffer *buffers;
+
+  /* The latest failure. For an escape or a tail call, `raised` holds a step: see host.scm. */
+  ringtail_status status;
+  uint32_t raised, backtrace; /* root slots */
+  bool skips_winders;         /* an exit was an emergency */
+  bool is_described;
+  ringtail_error error;
+  struct arena error_arena;
+  char *report; /* from malloc */
+};
+
+/* handles.c */
+
+/* These two do not raise. The first gives NULL, with the failure noted, if memory is short. */
+ringtail_value handle_make(ringtail *host, value v);
+/* NULL unless the handle is in use. Good until the next handle is made. */
+const value *handle_find(const ringtail *host, ringtail_value handle);
+
+/* Raises unless the handle is in use. */
+value handle_value(ringtail *host, ringtail_value handle);
+value list_from_handles(ringtail *host, size_t count, const ringtail_value *handles);
+
+/* Memory that lasts as a scoped handle does. Raises if there is none. */
+void *scoped_allocate(ringtail *host, size_t size);
+void scope_close(ringtail *host, ringtail_scope scope);
+void handles_destroy(ringtail *host);
+
+/* host.c */
+
+/* Does the work of the public function `who`. If that raises, the failure is noted. */
+typedef void host_work(ringtail *host, void *context);
+ringtail_status host_attempt(ringtail *host, const char *who, host_work *work, void *context);
+
+/* Gives up the frame of the running host function's leaf, if there is one. */
+void host_detach(ringtail *host);
+
+/* Notes a failure, and gives its status. */
+ringtail_status host_note(ringtail *host, ringtail_status status, value raised, value backtrace);
+ringtail_status host_note_raised(ringtail *host, value raised, value backtrace);
+
+/* Ends the attempt, and leaves the latest failure as it is. */
+noreturn void host_give_up(ringtail *host);
+
+static inline value string_from_c(instance *rt, const char *text) {
+  return string_from_utf8(rt, text, strlen(text));
+}
+value symbol_from_c(instance *rt, const char *name);
+
+/* host_error.c */
+
+/* Frees what ringtail_last_error gave. */
+void host_forget_error(ringtail *host);
+
+#endif

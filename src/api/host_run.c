@@ -1,0 +1,233 @@
+/* Runs: the entries from a host into Scheme.
+ *
+ * A run is a barrier. It starts with an empty continuation, no handlers, and one winder of its own,
+ * by which a continuation knows the run that it belongs to (see lib/core/control.scm). Whatever
+ * ends it comes back to C as a status. The run that it interrupts waits in the heap meanwhile. */
+#include "api/host.h"
+
+#include "builtins/port.h"
+#include "builtins/printer.h"
+#include "runtime/stack.h"
+
+#include <errno.h>
+
+/* The fields of a winder, and what a run puts aside. */
+enum { WINDER_DEPTH = 0, WINDER_HANDLERS = 3, WINDER_RUN = 4, WINDER_SIZE };
+static const enum root saved_roots[] = {ROOT_INPUT_PORT, ROOT_OUTPUT_PORT, ROOT_ERROR_PORT,
+                                        ROOT_WINDERS,    ROOT_HANDLERS,    ROOT_OUTERMOST_WINDERS};
+enum { SAVED_PORTS = 3 };
+
+struct request {
+  /* Does not raise. */
+  enum outcome (*start)(ringtail *host, const struct request *run, value *result);
+  /* Checks and gathers what `start` needs. May raise. */
+  void (*prepare)(ringtail *host, struct request *run);
+  ringtail_value *result;
+
+  const char *name, *text;
+  size_t length;
+  const struct source *source;
+
+  ringtail_value procedure;
+  size_t count;
+  const ringtail_value *arguments;
+};
+
+void ringtail_interrupt(ringtail *scheme) {
+  if (!atomic_exchange(&scheme->rt->session->must_stop, true)) instance_interrupt(scheme->rt);
+}
+
+void ringtail_cancel_interrupt(ringtail *scheme) {
+  if (scheme->run_depth) return;
+  atomic_store(&scheme->rt->interrupt_requested, false);
+  atomic_store(&scheme->rt->session->must_stop, false);
+}
+
+/* Nothing has changed if this raises. ROOT_SUSPENDED gets (continuation . saved roots) in front. */
+static void suspend(ringtail *host) {
+  instance *rt = host->rt;
+  if (host->run_depth == RUN_DEPTH_LIMIT)
+    raise_error(rt, CONDITION_LIMIT, NULL_VALUE,
+                "calls from the host into Scheme are nested more than %d deep", RUN_DEPTH_LIMIT);
+  value saved = make_vector(rt, COUNT_OF(saved_roots), FALSE_VALUE);
+  for (size_t i = 0; i < COUNT_OF(saved_roots); i++)
+    as_vector(saved)->items[i] = rt->roots[saved_roots[i]];
+  value winder = make_vector(rt, WINDER_SIZE, FALSE_VALUE);
+  as_vector(winder)->items[WINDER_DEPTH] = make_fixnum(1);
+  as_vector(winder)->items[WINDER_HANDLERS] = NULL_VALUE;
+  as_vector(winder)->items[WINDER_RUN] = list1(rt, TRUE_VALUE);
+  value winders = list1(rt, winder);
+  host_detach(host);
+  value waiting = cons(rt, stack_copy(rt), saved);
+  rt->roots[ROOT_SUSPENDED] = cons(rt, waiting, rt->roots[ROOT_SUSPENDED]);
+  stack_reset(rt);
+  rt->roots[ROOT_OUTERMOST_WINDERS] = winders;
+  host->run_depth++;
+}
+
+static void resume(ringtail *host, bool restores_ports) {
+  instance *rt = host->rt;
+  value in_progress = as_vector(car(rt->roots[ROOT_OUTERMOST_WINDERS]))->items[WINDER_RUN];
+  as_pair(in_progress)->car = FALSE_VALUE;
+  value waiting = car(rt->roots[ROOT_SUSPENDED]);
+  rt->roots[ROOT_SUSPENDED] = cdr(rt->roots[ROOT_SUSPENDED]);
+  rt->roots[ROOT_CONTINUATION] = car(waiting);
+  for (size_t i = restores_ports ? 0 : SAVED_PORTS; i < COUNT_OF(saved_roots); i++)
+    rt->roots[saved_roots[i]] = as_vector(cdr(waiting))->items[i];
+  rt->roots[ROOT_BACKTRACE] = FALSE_VALUE;
+  rt->outcome = OUTCOME_RETURNED;
+  host->run_depth--;
+}
+
+static void note_outcome(ringtail *host, enum outcome outcome) {
+  instance *rt = host->rt;
+  value raised = rt->roots[ROOT_CONDITION];
+  host->skips_winders = !is_null(rt->roots[ROOT_WINDERS]);
+  if (outcome == OUTCOME_EXITED)
+    host_note(host, RINGTAIL_EXITED, make_fixnum(rt->exit_status), FALSE_VALUE);
+  else if (outcome == OUTCOME_ESCAPED)
+    host_note(host, RINGTAIL_ESCAPED, raised, FALSE_VALUE);
+  else
+    host_note_raised(host, raised, rt->roots[ROOT_BACKTRACE]);
+}
+
+/* A run that was cut short has not run its winders. */
+static void undo_parameters(ringtail *host) {
+  instance *rt = host->rt;
+  value winders = rt->roots[ROOT_WINDERS], ignored;
+  if (is_null(winders) || is_null(cdr(winders))) return;
+  atomic_store(&rt->interrupt_requested, false);
+  rt->arguments[0] = winders;
+  run_procedure(rt, rt->slots[host->undo_parameters], 1, &ignored);
+}
+
+static void flush_current_ports(instance *rt, void *unused) {
+  (void)unused;
+  for (enum root root = ROOT_OUTPUT_PORT; root <= ROOT_ERROR_PORT; root++) {
+    struct port *port = as_port(rt->roots[root]);
+    if (port->device && port_pending(port)) port_flush(rt, port);
+  }
+}
+
+static void perform(ringtail *host, void *context) {
+  struct request *run = context;
+  instance *rt = host->rt;
+  run->prepare(host, run);
+  if (atomic_load(&rt->session->must_stop)) {
+    ringtail_cancel_interrupt(host);
+    raise_interrupt(rt);
+  }
+  suspend(host);
+  rt->roots[ROOT_WINDERS] = NULL_VALUE;
+  value result = UNSPECIFIED;
+  enum outcome outcome = run->start(host, run, &result);
+  bool failed = outcome != OUTCOME_RETURNED;
+  if (failed) {
+    note_outcome(host, outcome);
+    undo_parameters(host);
+  }
+  resume(host, failed);
+  ringtail_cancel_interrupt(host);
+  if (failed && !host->run_depth) stack_trim(rt);
+  if (failed) {
+    catch_conditions(rt, flush_current_ports, NULL);
+    host_give_up(host);
+  }
+  flush_current_ports(rt, NULL);
+  if (run->result && !(*run->result = handle_make(host, result))) host_give_up(host);
+}
+
+/* `result` may point at one of the arguments, so it is written last. */
+static ringtail_status attempt_run(ringtail *host, const char *who, struct request run) {
+  ringtail_status status = host_attempt(host, who, perform, &run);
+  if (status != RINGTAIL_OK && run.result) *run.result = NULL;
+  return status;
+}
+
+static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length) {
+  for (size_t i = 0; i < length; i++) hash = (hash ^ (uint8_t)bytes[i]) * 0x100000001b3;
+  return hash;
+}
+
+/* A source lasts as long as the instance, so a text that comes again must not be copied again. */
+static void find_text(ringtail *host, struct request *run) {
+  uint64_t hash = hash_bytes(hash_bytes(1, run->name, strlen(run->name)), run->text, run->length);
+  const struct source *known = map_get(&host->sources, hash | 1);
+  if (!known || known->length != run->length || strcmp(known->name, run->name) != 0 ||
+      memcmp(known->text, run->text, run->length) != 0) {
+    known = source_create(host->rt, run->name, run->text, run->length);
+    map_enter(&host->sources, hash | 1)->pointer = (void *)known;
+  }
+  run->source = known;
+}
+
+static void read_file(ringtail *host, struct request *run) {
+  run->source = source_read_file(host->rt, strcmp(run->name, "-") ? run->name : "./-");
+  if (!run->source)
+    raise_at(host->rt, CONDITION_FILE, (struct span){0}, NULL, "cannot read %s: %s", run->name,
+             strerror(errno));
+}
+
+static enum outcome start_forms(ringtail *host, const struct request *run, value *result) {
+  return run_each_form(host->rt, run->source, result);
+}
+
+static enum outcome start_program(ringtail *host, const struct request *run, value *result) {
+  (void)result;
+  return run_source(host->rt, run->source);
+}
+
+ringtail_status ringtail_eval(ringtail *scheme, const char *text, ringtail_value *result) {
+  return ringtail_eval_named(scheme, "<text>", text, strlen(text), result);
+}
+
+ringtail_status ringtail_eval_named(ringtail *scheme, const char *name, const char *text,
+                                    size_t length, ringtail_value *result) {
+  return attempt_run(scheme, __func__,
+                     (struct request){start_forms, find_text, result, .name = name, .text = text,
+                                      .length = length});
+}
+
+ringtail_status ringtail_eval_file(ringtail *scheme, const char *path, ringtail_value *result) {
+  return attempt_run(scheme, __func__,
+                     (struct request){start_forms, read_file, result, .name = path});
+}
+
+ringtail_status ringtail_run_file(ringtail *scheme, const char *path) {
+  return attempt_run(scheme, __func__, (struct request){start_program, read_file, .name = path});
+}
+
+static void pass_arguments(ringtail *host, struct request *run) {
+  instance *rt = host->rt;
+  value procedure = handle_value(host, run->procedure);
+  if (!is_closure(procedure)) raise_expected(rt, "a procedure to call", procedure);
+  if (run->count > ARGUMENT_LIMIT)
+    raise_error(rt, CONDITION_LIMIT, NULL_VALUE, "a call is limited to %d arguments",
+                ARGUMENT_LIMIT);
+  for (size_t i = 0; i < run->count; i++) rt->arguments[i] = handle_value(host, run->arguments[i]);
+}
+
+static enum outcome start_call(ringtail *host, const struct request *run, value *result) {
+  return run_procedure(host->rt, *handle_find(host, run->procedure), run->count, result);
+}
+
+ringtail_status ringtail_call(ringtail *scheme, ringtail_value procedure, size_t count,
+                              const ringtail_value *arguments, ringtail_value *result) {
+  return attempt_run(scheme, __func__,
+                     (struct request){start_call, pass_arguments, result, .procedure = procedure,
+                                      .count = count, .arguments = arguments});
+}
+
+/* The name is written as a text, so that it is a variable whatever characters it holds. */
+static void quote_name(ringtail *host, struct request *run) {
+  instance *rt = host->rt;
+  run->text = print_abbreviated(rt, symbol_from_c(rt, run->text), PRINT_WRITE, SIZE_MAX / 8);
+  run->length = strlen(run->text);
+  find_text(host, run);
+}
+
+ringtail_status ringtail_lookup(ringtail *scheme, const char *name, ringtail_value *result) {
+  return attempt_run(
+      scheme, __func__,
+      (struct request){start_forms, quote_name, result, .name = "<name>", .text = name});
+}

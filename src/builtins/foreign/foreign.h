@@ -1,0 +1,53 @@
+/* The types of (ringtail ffi), and the conversion of values to and from them. */
+#ifndef RINGTAIL_BUILTINS_FOREIGN_FOREIGN_H
+#define RINGTAIL_BUILTINS_FOREIGN_FOREIGN_H
+
+#include "runtime/value.h"
+
+enum foreign_class {
+  FOREIGN_VOID,
+  FOREIGN_BOOL,
+  FOREIGN_SIGNED,
+  FOREIGN_UNSIGNED,
+  FOREIGN_REAL,
+  FOREIGN_POINTER,
+  FOREIGN_STRING,
+  FOREIGN_BYTEVECTOR,
+};
+
+struct foreign_type {
+  const char *name;
+  enum foreign_class class;
+  unsigned size;
+};
+
+/* A value of any type, as C stores it: in the first `size` bytes. */
+union foreign_value {
+  uint8_t u8;
+  uint16_t u16;
+  uint32_t u32;
+  uint64_t u64;
+  float f32;
+  double f64;
+  void *pointer;
+};
+
+/* Each of these raises if it is given something unsuitable. */
+
+const struct foreign_type *foreign_type_named(instance *rt, value name);
+
+/* The text of a string is put in the scratch arena. The bytes of a bytevector are not copied, so
+ * both are good only until the primitive returns. */
+union foreign_value foreign_from_value(instance *rt, const struct foreign_type *type, value v);
+value foreign_to_value(instance *rt, const struct foreign_type *type, union foreign_value foreign);
+
+/* Keeps the low `size` bytes. */
+union foreign_value foreign_integer(uint64_t bits, unsigned size);
+
+/* #f stands for NULL. */
+value make_pointer(instance *rt, void *address);
+
+/* A string without a null character, in the scratch arena. */
+char *c_string_argument(instance *rt, value v);
+
+#endif

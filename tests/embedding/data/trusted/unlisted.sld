@@ -1,0 +1,3 @@
+(define-library (trusted unlisted)
+  (import (scheme base))
+  (export car))
