@@ -145,12 +145,16 @@ find_entry(instance *rt, const struct table *table, value key, struct hash hash)
   return number;
 }
 
-static uint32_t prime_after(uint32_t even) {
-  for (uint32_t n = even + 1;; n += 2) {
-    uint32_t divisor = 3;
-    while (divisor * divisor <= n && n % divisor) divisor += 2;
-    if (divisor * divisor > n) return n;
-  }
+static bool is_prime(uint32_t n) {
+  if (n < 2) return false;
+  for (uint32_t divisor = 2; divisor * divisor <= n; divisor++)
+    if (n % divisor == 0) return false;
+  return true;
+}
+
+static uint32_t prime_after(uint32_t n) {
+  while (!is_prime(n)) n++;
+  return n;
 }
 
 /* Gives `table` new storage that holds the entries of `source`, which may be the same table. */
