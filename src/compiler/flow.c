@@ -19,6 +19,7 @@ struct destination {
 };
 
 static void build(struct builder *b, const struct term *term, struct destination to);
+static void build_arm(struct builder *b, const struct term *term, struct destination to);
 
 struct instruction *add_instruction(struct builder *b, enum operation operation,
                                     struct operand result, size_t count,
@@ -139,7 +140,7 @@ static void build_bound_check(struct builder *b, const struct term *term) {
   check->place = term->place;
 }
 
-static struct operand build_reference(struct builder *b, const struct local *local) {
+static struct operand build_reference(struct builder *b, struct local *local) {
   struct operand operand = local_operand(b, local);
   if (local->boxed) return add_load(b, operand, -TAG_PAIR, 0);
   return local->assigned ? copy_of(b, operand) : operand;
@@ -326,7 +327,7 @@ static const struct term *build_let_as_test(struct builder *b, const struct term
   if (gives_test)
     deliver(b, immediate_value(TRUE_VALUE), to);
   else
-    build(b, body->parts[1], to);
+    build_arm(b, body->parts[1], to);
   start_block(b, otherwise);
   return body->parts[2];
 }
@@ -400,16 +401,18 @@ static bool build_primitive_to(struct builder *b, const struct term *term, struc
 
 /* Builds the first part of a term. Gives the part that is left to go to `to`, or NULL. */
 static const struct term *build_step(struct builder *b, const struct term *term,
-                                     struct destination to) {
+                                     struct destination to, bool *forks) {
   switch (term->kind) {
   case TERM_IF: {
     struct block *otherwise = build_test(b, term->parts[0]);
-    build(b, term->parts[1], to);
+    build_arm(b, term->parts[1], to);
     start_block(b, otherwise);
+    *forks = true;
     return term->parts[2];
   }
   case TERM_LET: {
     const struct term *body = term->parts[1], *rest = build_let_as_test(b, term, to);
+    *forks = rest;
     if (rest) return rest;
     if (term->local && is_primitive(body, "not") && is_reference(body->parts[0], term->local)) {
       deliver_truth(b, term->parts[0], false, to);
@@ -427,6 +430,7 @@ static const struct term *build_step(struct builder *b, const struct term *term,
     return NULL;
   case TERM_ESCAPE:
     term->label->destination = arena_copy(b->graph->arena, &to, sizeof to);
+    *forks = true;
     return term->parts[0];
   case TERM_LEAVE: build(b, term->parts[0], *term->label->destination); return NULL;
   case TERM_RECEIVE: build_producer(b, term); return term->parts[1];
@@ -443,11 +447,23 @@ static const struct term *build_step(struct builder *b, const struct term *term,
   return NULL;
 }
 
+/* What is loaded after the first fork is not loaded on every path to the destination. */
 static void build(struct builder *b, const struct term *term, struct destination to) {
   check_c_stack(b->rt);
-  bool unpacked = b->unpacked;
-  while (term) term = build_step(b, term, to);
-  b->unpacked = unpacked;
+  size_t before_fork = SIZE_MAX;
+  while (term) {
+    bool forks = false;
+    term = build_step(b, term, to, &forks);
+    if (forks && before_fork == SIZE_MAX) before_fork = b->loaded.count;
+  }
+  forget_loads(b, before_fork);
+}
+
+/* One way out of a test. */
+static void build_arm(struct builder *b, const struct term *term, struct destination to) {
+  size_t loaded = b->loaded.count;
+  build(b, term, to);
+  forget_loads(b, loaded);
 }
 
 void build_body(struct builder *b, const struct term *body) {

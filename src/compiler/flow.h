@@ -11,9 +11,8 @@ struct builder {
   struct block *block;
   const struct function *function;
   struct operand closure;
-  /* Whether free variables have been copied out of the closure on this path. A frame that waits for
-   * a call must not hold the closure, which would keep its dead variables alive. */
-  bool unpacked;
+  /* The free variables that have been copied out of the closure on every path to here. */
+  ARRAY(struct local *) loaded;
 };
 
 /* flow.c */
@@ -32,8 +31,12 @@ void build_body(struct builder *b, const struct term *body);
 
 /* flow_procedure.c */
 /* What the variable's register holds: its value, or its box. */
-struct operand local_operand(struct builder *b, const struct local *local);
+struct operand local_operand(struct builder *b, struct local *local);
+/* A frame that waits for a call must not hold the closure, which would keep its dead variables
+ * alive. So all of them are copied out first, and liveness drops the copies that are not used. */
 void unpack_closure(struct builder *b);
+/* Forgets all but the first `count` of those that are loaded. */
+void forget_loads(struct builder *b, size_t count);
 struct operand static_closure(struct builder *b, struct function *function);
 void build_closures(struct builder *b, const struct term *fix);
 struct operand build_call(struct builder *b, const struct term *call, bool tail);

@@ -15,29 +15,34 @@ static int32_t free_offset(size_t index) {
   return (int32_t)(offsetof(struct closure, free) + index * WORD_SIZE) - TAG_CLOSURE;
 }
 
-static struct operand load_free(struct builder *b, const struct local *local) {
-  type_set types = local->function ? T_PROCEDURE : 0;
-  return add_load(b, b->closure, free_offset(local->free_index), types);
-}
-
 struct operand static_closure(struct builder *b, struct function *function) {
   return add_load(b, NO_OPERAND, slot_offset(function_closure_slot(function)), T_PROCEDURE);
 }
 
-struct operand local_operand(struct builder *b, const struct local *local) {
+static void load_free(struct builder *b, struct local *local) {
+  if (!local->is_in_closure) return;
+  local->is_in_closure = false;
+  local->operand =
+      add_load(b, b->closure, free_offset(local->free_index), local->function ? T_PROCEDURE : 0);
+  PUSH(b->graph->arena, b->loaded, local);
+}
+
+struct operand local_operand(struct builder *b, struct local *local) {
   if (local->function && local->function->closure_kind == CLOSURE_STATIC)
     return static_closure(b, local->function);
   if (local == b->function->local) return b->closure;
-  return local->owner == b->function || b->unpacked ? local->operand : load_free(b, local);
+  if (local->owner != b->function) load_free(b, local);
+  return local->operand;
 }
 
 void unpack_closure(struct builder *b) {
-  if (b->unpacked) return;
-  b->unpacked = true;
-  FOR_EACH (i, b->function->free) {
-    struct local *local = b->function->free.items[i];
-    local->operand = load_free(b, local);
-  }
+  if (b->function->closure_kind != CLOSURE_FLAT || b->loaded.count == b->function->free.count)
+    return;
+  FOR_EACH (i, b->function->free) load_free(b, b->function->free.items[i]);
+}
+
+void forget_loads(struct builder *b, size_t count) {
+  while (b->loaded.count > count) POP(b->loaded)->is_in_closure = true;
 }
 
 static size_t closure_size(const struct function *function) {
@@ -163,11 +168,13 @@ static void build_clause(struct builder *b, const struct operand *registers, uin
   const struct function_clause *clause = &function->clauses[index];
   for (uint32_t i = 0; i < clause->parameters.count; i++)
     clause->parameters.locals[i]->operand = argument_at(b, registers, i);
-  b->unpacked = function->closure_kind != CLOSURE_FLAT;
+
   FOR_EACH (i, function->free) {
     struct local *local = function->free.items[i];
     local->free_index = (uint32_t)i;
-    if (b->unpacked) local->operand = argument_at(b, registers, clause->parameters.count + i);
+    local->is_in_closure = function->closure_kind == CLOSURE_FLAT;
+    if (!local->is_in_closure)
+      local->operand = argument_at(b, registers, clause->parameters.count + i);
   }
   build_body(b, clause->body);
 }

@@ -23,6 +23,7 @@ struct local {
   /* The flow builder's: */
   struct operand operand;
   uint32_t free_index;
+  bool is_in_closure; /* and not yet in `operand` */
 };
 
 struct parameters {

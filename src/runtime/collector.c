@@ -13,6 +13,8 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+enum { PREFETCH_DISTANCE = 256 }; /* in bytes of the scan */
+
 struct collector {
   instance *rt;
   struct heap *heap;
@@ -191,6 +193,12 @@ static void visit_roots(struct collector *gc) {
     visit_slot(gc, *slot, false);
 }
 
+/* Copying mostly waits for the first word of the original. An immediate is replaced by an address
+ * that is sure to be mapped, since a miss in the page tables is slow even for a prefetch. */
+ALWAYS_INLINE void prefetch(const value *slot) {
+  __builtin_prefetch(is_pointer(*slot) ? (const void *)(uintptr_t)slot->bits : slot, 1);
+}
+
 ALWAYS_INLINE void scan_traced_space(struct collector *gc, bool major) {
   struct heap *heap = gc->heap;
   const struct space *space = &heap->spaces[CONTENTS_TRACED];
@@ -206,6 +214,11 @@ ALWAYS_INLINE void scan_traced_space(struct collector *gc, bool major) {
       continue;
     }
     for (; scan < end; scan += OBJECT_ALIGNMENT) {
+      if (end - scan > PREFETCH_DISTANCE) {
+        const value *ahead = (const value *)(scan + PREFETCH_DISTANCE);
+        prefetch(ahead);
+        prefetch(ahead + 1);
+      }
       visit_slot(gc, (value *)scan, major);
       visit_slot(gc, (value *)scan + 1, major);
     }

@@ -65,7 +65,7 @@ static value make_wide_text(instance *rt, size_t length) {
   return make_object(rt, OBJECT_WIDE_TEXT, sizeof(struct wide_text) + length * sizeof(uint32_t));
 }
 
-value make_string(instance *rt, size_t length, bool wide) {
+__attribute__((flatten)) value make_string(instance *rt, size_t length, bool wide) {
   value text = wide ? make_wide_text(rt, length) : make_bytevector(rt, length);
   struct string *string = heap_allocate(rt, sizeof *string, CONTENTS_TRACED);
   *string = (struct string){make_fixnum((int64_t)length), text};
