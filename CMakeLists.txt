@@ -6,6 +6,7 @@ project(
   LANGUAGES C)
 
 option(RINGTAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RINGTAIL_STATIC "Also build ringtail-static, which needs no shared library" OFF)
 string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} is_top_level)
 
 set(CMAKE_C_STANDARD 11)
@@ -62,6 +63,10 @@ include(cmake/Libraries.cmake)
 
 add_executable(ringtail ${command_sources})
 target_link_libraries(ringtail PRIVATE libringtail)
+
+if(RINGTAIL_STATIC)
+  include(cmake/Static.cmake)
+endif()
 
 if(is_top_level)
   enable_testing()

@@ -27,6 +27,8 @@ foreach(path IN LISTS tests)
   endforeach()
 endforeach()
 
+add_subdirectory(shipping)
+
 add_test(NAME runner COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-self-test $<TARGET_FILE:ringtail>)
 add_test(NAME optimisations-fire COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-optimisations
                                          $<TARGET_FILE:ringtail>)

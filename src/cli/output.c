@@ -31,6 +31,9 @@ static bool write_draft(struct draft *draft, const struct output *output) {
   draft->target = exists ? realpath(output->path, NULL) : strdup(output->path);
   char *temporary;
   if (!draft->target || asprintf(&temporary, "%s.XXXXXX", draft->target) < 0) return false;
+  sigset_t all; /* these wait for as long as there is a temporary file */
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, NULL);
   int descriptor = mkstemp(temporary);
   if (descriptor < 0) {
     free(temporary);
@@ -71,13 +74,9 @@ int write_outputs(instance *rt, const struct output *outputs, size_t count, cons
     report_error(rt, stderr, "the output %s is the program's own source", outputs[i].path);
     return STATUS_USAGE;
   }
-  /* Signals wait, so that no temporary file is left behind. A limit on file size is an error. */
-  (void)signal(SIGXFSZ, SIG_IGN);
-  sigset_t endings, before;
-  sigemptyset(&endings);
-  sigaddset(&endings, SIGINT);
-  sigaddset(&endings, SIGHUP);
-  sigprocmask(SIG_BLOCK, &endings, &before);
+  (void)signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error */
+  sigset_t before;
+  sigprocmask(SIG_SETMASK, NULL, &before);
 
   struct draft *drafts = calloc(count + 1, sizeof *drafts);
   size_t failed = drafts ? write_all(drafts, outputs, count) : 0;
@@ -117,6 +116,9 @@ int translate_file(instance *rt, const struct command *command,
     if (command->own_options[i].key == 'o') job.translation.path = command->own_options[i].argument;
   if (!job.translation.path)
     refuse_usage("expected: ringtail %s %s", command->subcommand->name, command->subcommand->usage);
+  /* No program is running that would notice them, and there is nothing to save. */
+  (void)signal(SIGINT, SIG_DFL);
+  (void)signal(SIGTERM, SIG_DFL);
   if (catch_conditions(rt, read_and_translate, &job)) return job.translation.status;
   rt->roots[ROOT_BACKTRACE] = FALSE_VALUE;
   return conclude(rt, OUTCOME_REFUSED);
