@@ -62,7 +62,14 @@ target_link_libraries(libringtail PUBLIC ringtail_objects)
 include(cmake/Libraries.cmake)
 
 add_executable(ringtail ${command_sources})
-target_link_libraries(ringtail PRIVATE libringtail)
+target_link_libraries(ringtail PRIVATE libringtail ${CMAKE_DL_LIBS})
+
+# `ringtail disasm` loads Capstone when it is used, so the build needs only its header.
+find_path(capstone_INCLUDE_DIR capstone/capstone.h)
+if(capstone_INCLUDE_DIR AND "native" IN_LIST engines)
+  target_include_directories(ringtail SYSTEM PRIVATE ${capstone_INCLUDE_DIR})
+  target_compile_definitions(ringtail PRIVATE RINGTAIL_CAPSTONE)
+endif()
 
 if(RINGTAIL_STATIC)
   include(cmake/Static.cmake)

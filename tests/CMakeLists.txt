@@ -67,3 +67,19 @@ foreach(page IN LISTS pages)
 endforeach()
 
 add_subdirectory(embedding)
+
+# The analyses: sessions in the same form, and properties of random programs.
+set(sessions contexts commands)
+if(capstone_INCLUDE_DIR AND "native" IN_LIST engines)
+  list(APPEND sessions machine-code)
+endif()
+foreach(name IN LISTS sessions)
+  add_test(NAME analysis/${name}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-doc
+                   ${CMAKE_CURRENT_SOURCE_DIR}/analysis/${name}.md $<TARGET_FILE:ringtail>)
+endforeach()
+foreach(engine IN LISTS engines)
+  add_test(NAME analysis/properties-${engine}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/analysis/run-properties $<TARGET_FILE:ringtail>
+                   ${engine})
+endforeach()

@@ -1,6 +1,7 @@
 /* Puts the parts of an instance together, and runs code until it returns, exits or fails. */
 #include "api/session.h"
 
+#include "analysis/findings.h"
 #include "backend/backend.h"
 #include "builtins/port.h"
 #include "runtime/backtrace.h"
@@ -30,6 +31,7 @@ static void create_parts(instance *rt, void *unused) {
 #endif
   rt->engine->create(rt);
   ports_create(rt);
+  expansion_supervisor(rt)->judge = enforce_assertions;
   rt->session = NEW(&rt->permanent, struct session);
   rt->session->built_ins_done = unit_add_slot(rt->compiler->unit, make_fixnum(0));
   rt->session->run_forms = core_procedure(rt, "%run-forms");

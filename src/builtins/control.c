@@ -83,6 +83,12 @@ static value built_in_named_p(instance *rt, value v, value name) {
   return make_boolean(info && info->hidden && same(info->name, name));
 }
 
+static value awaits_more_p(instance *rt, value v, value count) {
+  (void)rt;
+  return make_boolean(is_closure(v) &&
+                      closure_procedure(v)->info->curried_count > fixnum_value(count));
+}
+
 /* The poll that follows does the collecting. */
 static value collect(instance *rt) {
   heap_request_major_collection(rt);
@@ -104,6 +110,7 @@ const struct primitive control_primitives[] = {
     {"%capture", LEAF(stack_capture), {0}, T_ANY, P_CONTROL | P_NAMELESS},
     {"%reinstate", LEAF(stack_reinstate), {T_ANY}, T_OTHER, P_CONTROL | P_NO_ALLOCATION},
     {"%built-in-named?", LEAF(built_in_named_p), {T_ANY, T_SYMBOL}, T_BOOLEAN, P_NO_ALLOCATION},
+    {"%awaits-more?", LEAF(awaits_more_p), {T_ANY, T_FIXNUM}, T_BOOLEAN, P_NO_ALLOCATION},
     {"%collect", LEAF(collect), {0}, T_OTHER, 0},
     ROOT_ROWS("winders", winders),
     ROOT_ROWS("handlers", handlers),

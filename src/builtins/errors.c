@@ -93,8 +93,7 @@ static value accepts_p(instance *rt, value closure, value count) {
   return make_boolean(accepts_count(closure_procedure(closure), (uint32_t)fixnum_value(count)));
 }
 
-/* "2 arguments", "1 or 2 arguments", "at least 1 argument" */
-static const char *describe_counts(instance *rt, const struct procedure *procedure) {
+const char *describe_counts(instance *rt, const struct procedure *procedure) {
   uint32_t most = 0;
   for (uint32_t i = 0; i < procedure->arity_count; i++)
     if (procedure->arities[i].required > most) most = procedure->arities[i].required;

@@ -10,6 +10,8 @@
 #include "compiler/compiler.h"
 #include "runtime/site.h"
 
+#include <stdio.h>
+
 enum {
   IS_PURE = 1 << 0,    /* may be dropped if its result is not used */
   HAS_SITE = 1 << 1,   /* may call the run time */
@@ -233,6 +235,8 @@ void allocate_registers(struct graph *graph, const struct target *target, struct
 void order_blocks(struct graph *graph);
 
 void print_graph(const struct graph *graph, const struct version *version, enum stage stage);
+/* One line of that. */
+void print_instruction(FILE *stream, const struct block *block, size_t index, enum stage stage);
 /* Raises a condition if the graph breaks a rule of its stage. */
 void verify_graph(instance *rt, const struct graph *graph, enum stage stage);
 

@@ -85,24 +85,25 @@ static struct meaning enter_clause(struct simplifier *s, struct context context,
 }
 
 static struct meaning activate(struct simplifier *s, struct activation activation,
-                               struct scope *closed_over, const struct meaning *arguments,
+                               struct deferred *callee, const struct meaning *arguments,
                                bool runs_once) {
   struct routine *routine = activation.routine;
-  activation.closed_over = closed_over;
+  activation.closed_over = callee->scope;
   if (routine->clauses[activation.clause].calls_itself)
     activation.label = NEW(s->arena, struct label);
   /* A program's own forms keep their frames, so that a failure in a library has a place. */
   bool tail = !routine->info.toplevel || !routine->unit->permanent;
-  struct context context = {make_scope(s, routine, closed_over),
+  struct context context = {make_scope(s, routine, callee->scope),
                             arena_copy(s->scratch, &activation, sizeof activation), tail,
                             runs_once};
+  const struct variable *self = routine->node->lambda.self;
+  if (self) context.scope->variables[usage_of(self)->index].deferred = callee;
   const struct clause *clause = &routine->node->lambda.clauses[activation.clause];
   note_entry(s, context, (struct noted_call){routine->info.span, routine, clause, arguments});
   return enter_clause(s, context, clause, arguments, activation.label);
 }
 
-void simplify_clauses(struct simplifier *s, struct function *function,
-                      const struct deferred *deferred) {
+void simplify_clauses(struct simplifier *s, struct function *function, struct deferred *deferred) {
   const struct lambda *lambda = &function->routine->node->lambda;
   struct function_clause *clauses =
       NEW_ARRAY(s->arena, struct function_clause, lambda->clause_count);
@@ -117,7 +118,7 @@ void simplify_clauses(struct simplifier *s, struct function *function,
     struct activation activation = {
         .routine = function->routine, .clause = (int)c, .caller = deferred->maker};
     struct meaning body =
-        activate(s, activation, deferred->scope, arguments, function->routine->info.toplevel);
+        activate(s, activation, deferred, arguments, function->routine->info.toplevel);
     clauses[c].body = close_pending(s, mark, term_of(s, body));
   }
   s->function = outer;
@@ -157,12 +158,12 @@ static bool is_core_procedure(const struct routine *routine, const char *name) {
 
 /* `error` and `raise` report their caller even from tail position. As they never return, that
  * costs no space. */
-static bool never_returns(const struct routine *routine) {
+bool never_returns(const struct routine *routine) {
   return routine && (is_core_procedure(routine, "error") || is_core_procedure(routine, "raise"));
 }
 
-static const struct place *call_place(struct simplifier *s, struct context context,
-                                      const struct node *node) {
+const struct place *call_place(struct simplifier *s, struct context context,
+                               const struct node *node) {
   struct place *place = (struct place *)make_place(s, context, node->span);
   struct routine *callee = known_routine(node->call.callee);
   place->is_tail_call = context.tail && !never_returns(callee);
@@ -190,6 +191,7 @@ static uint32_t size_limit(const struct simplifier *s, struct context context,
     bool unrolls = a == context.activation && !a->outer && !context.tail && s->fuel > 0;
     return unrolls && optimises(s->rt, OPTIMISE_UNROLL) ? UNROLLED_SIZE : 0;
   }
+  if (routine->node->lambda.self && index > 0) return SINGLE_USE_SIZE; /* it only passes them on */
   if (routine->recursive) return 0;
   if (s->fuel <= 0) return TINY_SIZE;
   if (callee->single_use) return SINGLE_USE_SIZE;
@@ -233,8 +235,8 @@ static bool call_lambda(struct simplifier *s, struct context context, struct def
   callee->single_use = false;
   struct activation activation =
       inlined_activation(context, routine, index, call_place(s, context, call->node));
-  *result = activate(s, activation, callee->scope, match_arguments(s, context, clause, call),
-                     context.runs_once);
+  *result =
+      activate(s, activation, callee, match_arguments(s, context, clause, call), context.runs_once);
   return true;
 }
 
@@ -275,7 +277,7 @@ static struct term *receive_inline(struct simplifier *s, struct context context,
     arguments[i].term = local_term(s, parameters.locals[i]);
   struct activation activation =
       inlined_activation(context, consumer->routine, 0, call_place(s, context, call->node));
-  struct meaning body = activate(s, activation, consumer->scope, arguments, context.runs_once);
+  struct meaning body = activate(s, activation, consumer, arguments, context.runs_once);
   term->parts[1] = close_pending(s, mark, term_of(s, body));
   return term;
 }
@@ -306,8 +308,8 @@ static struct term *escape_inline(struct simplifier *s, struct context context,
   struct activation activation =
       inlined_activation(context, receiver->routine, 0, call_place(s, context, call->node));
   receiver->single_use = false;
-  struct meaning body = activate(s, activation, receiver->scope,
-                                 &(struct meaning){.escape = escape}, context.runs_once);
+  struct meaning body =
+      activate(s, activation, receiver, &(struct meaning){.escape = escape}, context.runs_once);
   term->parts[0] = close_pending(s, mark, term_of(s, body));
   if (!escape->failed) return term;
   map_enter(&s->failed_escapes, (uintptr_t)receiver->routine);
@@ -346,6 +348,8 @@ static struct term *guard_self_call(struct simplifier *s, struct context context
 }
 
 struct meaning simplify_call(struct simplifier *s, struct context context, struct node *node) {
+  struct term *chain = simplify_call_chain(s, context, node);
+  if (chain) return (struct meaning){.term = chain};
   /* A variable is read last, so that it need not be kept across the calls in the arguments. */
   struct node *head = node->call.callee;
   bool read_last = head->kind == NODE_GLOBAL || head->kind == NODE_LOCAL;

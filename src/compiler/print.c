@@ -8,6 +8,7 @@
 enum { CONSTANT_TEXT_LIMIT = 40 };
 
 #define PRINT(...) ((void)fprintf(stderr, __VA_ARGS__))
+#define WRITE(...) ((void)fprintf(stream, __VA_ARGS__))
 
 static const char *name_or(value name, const char *otherwise) {
   return is_symbol(name) ? symbol_name(name) : otherwise;
@@ -82,26 +83,26 @@ void print_function(instance *rt, const struct function *function) {
   PRINT("\n");
 }
 
-static void print_operand(struct operand operand) {
+static void print_operand(FILE *stream, struct operand operand) {
   double number;
   memcpy(&number, &operand.bits, sizeof number);
   switch (operand.kind) {
-  case OPERAND_NONE: PRINT(" _"); break;
-  case OPERAND_TEMPORARY: PRINT(" %c%u", operand.is_float ? 'd' : 't', operand.index); break;
-  case OPERAND_SLOT: PRINT(" [%u]", operand.index); break;
+  case OPERAND_NONE: WRITE(" _"); break;
+  case OPERAND_TEMPORARY: WRITE(" %c%u", operand.is_float ? 'd' : 't', operand.index); break;
+  case OPERAND_SLOT: WRITE(" [%u]", operand.index); break;
   case OPERAND_REGISTER:
-    PRINT(" %c%u", operand.index < FIRST_FLOAT_REGISTER ? 'r' : 'f',
+    WRITE(" %c%u", operand.index < FIRST_FLOAT_REGISTER ? 'r' : 'f',
           operand.index % REGISTER_LIMIT);
     break;
   default:
     if (operand.is_float)
-      PRINT(" %g", number);
+      WRITE(" %g", number);
     else
-      PRINT(" %" PRId64, operand.bits);
+      WRITE(" %" PRId64, operand.bits);
   }
 }
 
-static void print_instruction(const struct instruction *instruction, enum stage stage) {
+void print_instruction(FILE *stream, const struct block *block, size_t index, enum stage stage) {
   static const char *const operations[] = {
 #define X(constant, name, properties) name,
       OPERATIONS(X)
@@ -112,24 +113,28 @@ static void print_instruction(const struct instruction *instruction, enum stage 
       COMPARISONS(X)
 #undef X
   };
+  const struct instruction *instruction = &block->instructions.items[index];
   enum operation operation = instruction->operation;
-  PRINT("   ");
+  WRITE("   ");
   if (instruction->result.kind != OPERAND_NONE) {
-    print_operand(instruction->result);
-    PRINT(" =");
+    print_operand(stream, instruction->result);
+    WRITE(" =");
   }
-  PRINT(" %s", operations[operation]);
+  WRITE(" %s", operations[operation]);
   if (operation == OP_BRANCH || operation == OP_CHECK)
-    PRINT(" %s", comparisons[instruction->comparison]);
+    WRITE(" %s", comparisons[instruction->comparison]);
   if (operation == OP_CALL || operation == OP_TAIL_CALL) {
     if (instruction->version)
-      PRINT(" %s", function_name(stage == STAGE_FLOW ? instruction->function
+      WRITE(" %s", function_name(stage == STAGE_FLOW ? instruction->function
                                                      : instruction->version->function));
   } else if (operation_properties(operation) & HAS_SITE && instruction->primitive) {
-    PRINT(" {%s}", instruction->primitive->name);
+    WRITE(" {%s}", instruction->primitive->name);
   }
-  for (uint32_t i = 0; i < instruction->count; i++) print_operand(instruction->operands[i]);
-  if (instruction->offset) PRINT(" @%d", instruction->offset);
+  for (uint32_t i = 0; i < instruction->count; i++) print_operand(stream, instruction->operands[i]);
+  if (instruction->offset) WRITE(" @%d", instruction->offset);
+  for (size_t s = 0; index + 1 == block->instructions.count && s < 2 && block->successors[s]; s++)
+    WRITE(" -> %u", block->successors[s]->index);
+  WRITE("\n");
 }
 
 void print_graph(const struct graph *graph, const struct version *version, enum stage stage) {
@@ -147,11 +152,6 @@ void print_graph(const struct graph *graph, const struct version *version, enum 
   FOR_EACH (b, graph->blocks) {
     const struct block *block = graph->blocks.items[b];
     PRINT("  block %zu%s:\n", b, block->cold ? " (cold)" : "");
-    FOR_EACH (i, block->instructions) {
-      print_instruction(&block->instructions.items[i], stage);
-      for (size_t s = 0; i + 1 == block->instructions.count && s < 2 && block->successors[s]; s++)
-        PRINT(" -> %u", block->successors[s]->index);
-      PRINT("\n");
-    }
+    FOR_EACH (i, block->instructions) print_instruction(stderr, block, i, stage);
   }
 }

@@ -84,8 +84,9 @@ static struct routine *make_routine(struct unit *unit, struct routine *parent, s
   routine->clauses = NEW_ARRAY(&unit->arena, struct clause_facts, lambda->clause_count);
   struct procedure_info *info = &routine->info;
   *info = (struct procedure_info){.name = lambda->name, .span = node->span};
-  info->hidden =
-      lambda->origin == LAMBDA_GENERATED || (node->span.source && node->span.source->built_in);
+  info->hidden = lambda->origin == LAMBDA_GENERATED || lambda->origin == LAMBDA_PARTIAL ||
+                 (node->span.source && node->span.source->built_in);
+  if (lambda->self) info->curried_count = lambda->clauses[0].required;
   info->wrapper = lambda->origin == LAMBDA_WRAPPER;
   if (info->wrapper && parent) {
     const struct routine *holder = parent;
@@ -126,6 +127,7 @@ static uint32_t visit_routine(const struct study *outer, struct routine *routine
   uint32_t size = 0, self_calls = 0;
   for (uint32_t i = 0; i < lambda->clause_count; i++) {
     struct study study = {outer->rt, outer->unit, routine, &routine->clauses[i]};
+    if (lambda->self && !i) declare(&study, lambda->self)->routine = routine;
     declare_parameters(&study, &lambda->clauses[i]);
     visit(&study, lambda->clauses[i].body, true);
     self_calls += extract_self_calls(routine, (int)i);
@@ -213,11 +215,30 @@ static void visit_letrec(struct study *study, struct node *node, bool tail) {
     PUSH(&study->unit->arena, study->clause->tail_calls, loop->clauses[0].tail_calls.items[i]);
 }
 
+/* Makes ((f a) b) into (f a b), if f is known to be curried and to wait for more than a. */
+static void join_curried_calls(struct study *study, struct node *node) {
+  const struct node *first = node->call.callee;
+  if (first->kind != NODE_CALL) return;
+  struct node *head = first->call.callee;
+  const struct node *lambda = head->kind == NODE_GLOBAL ? constant_lambda(head->global)
+                              : known_routine(head)     ? known_routine(head)->node
+                                                        : NULL;
+  if (!lambda || !is_partial_application(&lambda->lambda, first->call.count)) return;
+  uint32_t count = first->call.count + node->call.count;
+  struct node **arguments = NEW_ARRAY(&study->unit->arena, struct node *, count);
+  FOR_EACH (i, first->call) arguments[i] = first->call.arguments[i];
+  FOR_EACH (i, node->call) arguments[first->call.count + i] = node->call.arguments[i];
+  node->call.callee = head;
+  node->call.arguments = arguments;
+  node->call.count = count;
+}
+
 static void visit_call(struct study *study, struct node *node, bool tail) {
   struct node *callee = node->call.callee;
   visit(study, callee, false);
   for (uint32_t i = 0; i < node->call.count; i++) visit(study, node->call.arguments[i], false);
   if (callee->kind == NODE_LOCAL) usage_of(callee->local)->calls++;
+  join_curried_calls(study, node);
   if (callee->kind == NODE_PRIMITIVE) {
     if (callee->primitive->flags & P_CONTROL) study->routine->uses_control = true;
     return;

@@ -69,6 +69,9 @@ struct global *resolve_alias(struct global *global);
 /* The lambda that a callee expression is known to be, or NULL. */
 struct routine *known_routine(const struct node *callee);
 
+/* Whether it is `error` or `raise`. The routine may be NULL. */
+bool never_returns(const struct routine *routine);
+
 /* Whether each can reach the other by tail calls to known procedures. */
 bool in_same_cycle(instance *rt, struct routine *a, struct routine *b);
 

@@ -370,5 +370,5 @@ void simplify_function(instance *rt, struct function *function) {
   s.failed_escapes.arena = s.scratch;
   for (uint32_t i = 0; i < function->procedure.arity_count; i++)
     s.fuel += (int64_t)function->routine->clauses[i].size * FUEL_PER_NODE;
-  simplify_clauses(&s, function, &(struct deferred){0});
+  simplify_clauses(&s, function, &(struct deferred){.routine = function->routine});
 }

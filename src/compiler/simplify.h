@@ -106,8 +106,13 @@ struct parameters make_parameters(struct simplifier *s, const struct clause *cla
 /* inline.c */
 struct meaning simplify_call(struct simplifier *s, struct context context, struct node *node);
 struct meaning simplify_loop(struct simplifier *s, struct context context, struct node *letrec);
-void simplify_clauses(struct simplifier *s, struct function *function,
-                      const struct deferred *lambda);
+void simplify_clauses(struct simplifier *s, struct function *function, struct deferred *lambda);
+const struct place *call_place(struct simplifier *s, struct context context,
+                               const struct node *node);
+
+/* curry.c */
+/* The term for ((f a) b) and its like, if f may turn out to be curried. Otherwise NULL. */
+struct term *simplify_call_chain(struct simplifier *s, struct context context, struct node *node);
 
 /* full_history.c: these do nothing in the other modes. */
 struct noted_call {

@@ -51,6 +51,10 @@ struct diagnostic diagnostic_of_raised(instance *rt, struct arena *arena, value 
   if (is_true(condition->hint))
     diagnostic.hint = arena_format(
         arena, "%s", print_abbreviated(rt, condition->hint, PRINT_DISPLAY, MESSAGE_LENGTH));
+  if (is_true(condition->note))
+    PUSH(arena, diagnostic.notes,
+         (struct diagnostic_note){condition_span(condition->note),
+                                  condition_message(rt, arena, as_condition(condition->note))});
   if (fixnum_value(condition->kind) == CONDITION_STACK) blame_recursion(arena, &diagnostic);
   return diagnostic;
 }

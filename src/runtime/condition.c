@@ -13,7 +13,7 @@ value make_condition(instance *rt, enum condition_kind kind, value message, valu
   condition->kind = make_fixnum(kind);
   condition->message = message;
   condition->irritants = irritants;
-  condition->hint = condition->backtrace = FALSE_VALUE;
+  condition->hint = condition->note = condition->backtrace = FALSE_VALUE;
   return result;
 }
 

@@ -30,6 +30,7 @@ struct condition {
   value message;   /* a string, unless a program gave `error` something else */
   value irritants; /* a list */
   value hint;      /* a string with advice, or #f */
+  value note;      /* a condition with a message about a second place, or #f */
   value backtrace; /* where it was first raised, or #f */
   /* Its place in a source, if it has one of its own: see condition_span. */
   value source, start, end;

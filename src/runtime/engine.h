@@ -10,9 +10,11 @@
 #include "runtime/instance.h"
 #include "runtime/site.h"
 
+struct target;
 struct version;
 
 struct engine {
+  const struct target *target; /* what its code is compiled for */
   /* Makes rt->engine_state, and sets the stack's barrier. */
   void (*create)(instance *rt);
   void (*destroy)(instance *rt); /* may be NULL */

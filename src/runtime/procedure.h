@@ -8,7 +8,8 @@
 struct procedure_info {
   value name; /* a symbol, or #f */
   struct span span;
-  bool hidden;   /* built in or generated: reports show its caller instead */
+  uint32_t curried_count; /* the arguments that it waits for, if it is curried */
+  bool hidden;            /* built in or generated: reports show its caller instead */
   bool wrapper;  /* put around the user's code by a built-in macro; named after what holds it */
   bool toplevel; /* a top-level form, which has a place but is no frame of a backtrace */
 };
@@ -27,6 +28,9 @@ struct procedure {
   const struct arity *arities;
   uint32_t arity_count;
 };
+
+/* "2 arguments", "1 or 2 arguments", "at least 1 argument", in the scratch arena. */
+const char *describe_counts(instance *rt, const struct procedure *procedure);
 
 static inline struct procedure *code_procedure(const void *code) {
   return ((struct procedure *const *)code)[-1];

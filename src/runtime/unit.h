@@ -17,7 +17,8 @@ struct unit {
   bool permanent; /* may be set later, as when an `eval` defines a macro or a library */
   bool built_in;  /* it holds one of Ringtail's own libraries */
   bool marked;
-  size_t charge; /* to the heap */
+  size_t charge;             /* to the heap */
+  const struct source *home; /* the file of its program or library, if it has one */
   ARRAY(uint32_t) slots;
   ARRAY(value) symbols;
   struct code_block *code; /* the engine's */

@@ -57,6 +57,14 @@ static struct node *expand_named_let(struct expander *x, struct syntax *form) {
   return loop;
 }
 
+struct node *expand_let_tailrec(struct expander *x, struct syntax *form) {
+  expect_list(x->rt, form, form, 4, ANY_LENGTH, "(let-tailrec name (binding ...) body ...)");
+  expect_identifier(x->rt, form, form->items[1]);
+  struct node *loop = expand_named_let(x, form);
+  loop->let.values[0]->lambda.is_tailrec = x->has_assertions = true;
+  return loop;
+}
+
 struct node *expand_do(struct expander *x, struct syntax *form) {
   instance *rt = x->rt;
   expect_list(rt, form, form, 3, ANY_LENGTH, "(do (binding ...) (test result ...) command ...)");

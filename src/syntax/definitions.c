@@ -61,6 +61,16 @@ static void scan_define(struct expander *x, struct syntax *form, struct items *i
   add_item(x, items, item);
 }
 
+static void scan_procedure(struct expander *x, struct syntax *form, enum item_kind kind,
+                           struct items *items) {
+  static const char expected[] = "(name parameter ...) and a body";
+  struct syntax *header = expect_list(x->rt, form, form, 3, ANY_LENGTH, expected)->items[1];
+  if (header->kind != SYNTAX_LIST || !header->count) syntax_expected(x->rt, form, header, expected);
+  struct syntax *name = expect_identifier(x->rt, form, header->items[0]);
+  add_item(x, items,
+           (struct item){.kind = kind, .form = form, .target = declare_variable(x, name, false)});
+}
+
 static void scan_define_values(struct expander *x, struct syntax *form, struct items *items) {
   expect_list(x->rt, form, form, 3, 3, "(define-values (name ...) expression)");
   struct forms names = formal_names(x, form, form->items[1]);
@@ -119,6 +129,8 @@ static struct forms scan_form(struct expander *x, struct syntax *form, struct it
   case KEYWORD_INCLUDE: return included_forms(x, form, false);
   case KEYWORD_INCLUDE_CI: return included_forms(x, form, true);
   case KEYWORD_DEFINE: scan_define(x, form, items); break;
+  case KEYWORD_DEFINE_CURRIED: scan_procedure(x, form, ITEM_CURRIED, items); break;
+  case KEYWORD_DEFINE_TAILREC: scan_procedure(x, form, ITEM_TAILREC, items); break;
   case KEYWORD_DEFINE_VALUES: scan_define_values(x, form, items); break;
   case KEYWORD_DEFINE_RECORD_TYPE: scan_record_type(x, form, items); break;
   case KEYWORD_DEFINE_SYNTAX: scan_define_syntax(x, form); break;
@@ -130,6 +142,17 @@ static struct forms scan_form(struct expander *x, struct syntax *form, struct it
   return (struct forms){0};
 }
 
+struct scanning {
+  struct syntax *form;
+  struct items *items;
+  struct forms inner;
+};
+
+static void scan_one(struct expander *x, void *context) {
+  struct scanning *scanning = context;
+  scanning->inner = scan_form(x, scanning->form, scanning->items);
+}
+
 void scan_forms(struct expander *x, struct forms forms, struct items *items) {
   ARRAY(struct forms) suspended = {0};
   while (forms.count || suspended.count) {
@@ -138,12 +161,13 @@ void scan_forms(struct expander *x, struct forms forms, struct items *items) {
       continue;
     }
     if (!x->depth && !suspended.count) reset_memory_limit(x);
-    struct forms inner = scan_form(x, forms.items[0], items);
+    struct scanning scanning = {.form = forms.items[0], .items = items};
+    attempt(x, scan_one, &scanning, scanning.form);
     forms.items++;
     forms.count--;
-    if (!inner.count) continue;
+    if (!scanning.inner.count) continue;
     PUSH(x->arena, suspended, forms);
-    forms = inner;
+    forms = scanning.inner;
   }
 }
 
@@ -162,14 +186,20 @@ static struct node *expand_values_item(struct expander *x, const struct item *it
   return receive;
 }
 
+static struct node *expand_procedure_item(struct expander *x, const struct item *item) {
+  struct syntax *formals = syntax_rest(x->arena, item->form->items[1], 1);
+  if (item->kind == ITEM_CURRIED) return expand_curried_procedure(x, item->form, formals);
+  struct node *node = expand_procedure(x, item->form, formals);
+  if (item->kind == ITEM_TAILREC) node->lambda.is_tailrec = x->has_assertions = true;
+  return node;
+}
+
 struct node *expand_item(struct expander *x, const struct item *item) {
   if (item->kind == ITEM_GENERATED) return item->node;
   if (item->kind == ITEM_VALUES) return expand_values_item(x, item);
   check_limits(x, item->form);
   struct node *node =
-      item->kind == ITEM_PROCEDURE
-          ? expand_procedure(x, item->form, syntax_rest(x->arena, item->form->items[1], 1))
-          : expand(x, item->expression);
+      item->kind == ITEM_EXPRESSION ? expand(x, item->expression) : expand_procedure_item(x, item);
   const struct binding *target = item->target;
   if (!target) return node;
   return name_lambda(x, node,

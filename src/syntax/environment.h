@@ -17,6 +17,8 @@
   X(QUASIQUOTE, "quasiquote", expand_quasiquote)                                                   \
   X(LAMBDA, "lambda", expand_lambda)                                                               \
   X(CASE_LAMBDA, "case-lambda", expand_case_lambda)                                                \
+  X(CURRIED, "curried", expand_curried)                                                            \
+  X(TAIL_CALL, "tail-call", expand_tail_call)                                                      \
   X(SET, "set!", expand_set)                                                                       \
   X(IF, "if", expand_if)                                                                           \
   X(COND, "cond", expand_cond)                                                                     \
@@ -26,6 +28,7 @@
   X(WHEN, "when", expand_when)                                                                     \
   X(UNLESS, "unless", expand_unless)                                                               \
   X(LET, "let", expand_let)                                                                        \
+  X(LET_TAILREC, "let-tailrec", expand_let_tailrec)                                                \
   X(LET_STAR, "let*", expand_let_star)                                                             \
   X(LETREC, "letrec", expand_letrec)                                                               \
   X(LETREC_STAR, "letrec*", expand_letrec)                                                         \
@@ -40,6 +43,8 @@
   X(INCLUDE, "include", expand_include)                                                            \
   X(INCLUDE_CI, "include-ci", expand_include_ci)                                                   \
   X(DEFINE, "define", expand_misplaced_definition)                                                 \
+  X(DEFINE_CURRIED, "define-curried", expand_misplaced_definition)                                 \
+  X(DEFINE_TAILREC, "define-tailrec", expand_misplaced_definition)                                 \
   X(DEFINE_VALUES, "define-values", expand_misplaced_definition)                                   \
   X(DEFINE_RECORD_TYPE, "define-record-type", expand_misplaced_definition)                         \
   X(DEFINE_SYNTAX, "define-syntax", expand_misplaced_definition)                                   \
@@ -121,6 +126,8 @@ struct library_table {
   ARRAY(struct toplevel_form) queue;
   size_t queue_start;
   uintptr_t alias_count;
+  struct supervisor supervisor;
+  bool has_curried;      /* some curried procedure has been expanded */
   uint64_t search_count; /* stamps the searches among core definitions */
 };
 

@@ -65,6 +65,23 @@ void run_expander(struct expander settings, void (*work)(struct expander *, void
   raise_condition(rt, condition);
 }
 
+bool attempt(struct expander *x, void (*work)(struct expander *, void *), void *context,
+             const struct syntax *unscanned) {
+  const struct supervisor *supervisor = expansion_supervisor(x->rt);
+  if (x->depth || !supervisor->mistake) {
+    work(x, context);
+    return true;
+  }
+  if (catch_conditions(x->rt, do_job, &(struct job){x, work, context})) return true;
+  value condition = x->rt->roots[ROOT_CONDITION];
+  if (fixnum_value(as_condition(condition)->kind) >= CONDITION_LIMIT)
+    raise_condition(x->rt, condition);
+  leave_scope(x, (struct scope){0});
+  x->pending.count = 0;
+  supervisor->mistake(x->rt, supervisor->context, unscanned);
+  return false;
+}
+
 static size_t memory_in_use(const struct expander *x) {
   return x->arena->size + x->unit->arena.size;
 }

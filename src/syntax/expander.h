@@ -49,6 +49,7 @@ struct expander {
   ARRAY(struct binding *) mentions;      /* each reference to a global, in order */
   ARRAY(struct replaced_entry) replaced; /* to put back if the expansion raises */
   bool copied_import;                    /* a set! has given an imported name its own variable */
+  bool has_assertions;                   /* of (ringtail tail) */
 
   struct forms pending;        /* the items of lists that templates are making */
   struct map include_depths;   /* by source */
@@ -61,6 +62,10 @@ struct expander {
 /* Calls `work` with an expander that has the unit, environment and importer of `settings`. If that
  * raises, the environment is left as it was. */
 void run_expander(struct expander settings, void (*work)(struct expander *, void *), void *context);
+/* Calls `work` for one form at top level. Gives false if that raised and the supervisor, whose
+ * `mistake` gets `unscanned`, wants the expansion to go on. */
+bool attempt(struct expander *x, void (*work)(struct expander *, void *), void *context,
+             const struct syntax *unscanned);
 /* Starts the count toward EXPANSION_MEMORY_LIMIT again. */
 void reset_memory_limit(struct expander *x);
 /* Every function that recurses on syntax, or repeats for as long as macros ask, calls this. */
@@ -148,12 +153,17 @@ static inline bool has_rest_formal(const struct syntax *formals) {
 struct clause bind_formals(struct expander *x, const struct syntax *form, struct syntax *formals);
 /* A lambda whose body starts at the third item of `form`, as in lambda and define. */
 struct node *expand_procedure(struct expander *x, struct syntax *form, struct syntax *formals);
+/* The same, as in curried and define-curried. */
+struct node *expand_curried_procedure(struct expander *x, struct syntax *form,
+                                      struct syntax *formals);
 
 /* definitions.c: finds the definitions in a body or at top level. */
 
 enum item_kind {
   ITEM_EXPRESSION,
   ITEM_PROCEDURE, /* (define (name . formals) body ...) */
+  ITEM_TAILREC,   /* the same, by define-tailrec */
+  ITEM_CURRIED,   /* and by define-curried */
   ITEM_VALUES,    /* a vector for define-values, which the items after it take apart */
   ITEM_GENERATED, /* has its node from the start */
 };

@@ -38,6 +38,14 @@ static struct node *expand_call(struct expander *x, struct syntax *form) {
   return call;
 }
 
+struct node *expand_tail_call(struct expander *x, struct syntax *form) {
+  expect_list(x->rt, form, form, 2, ANY_LENGTH, "(tail-call procedure argument ...)");
+  struct node *call = expand_call(x, syntax_rest(x->arena, form, 1));
+  call->span = form->span;
+  call->call.is_asserted = x->has_assertions = true;
+  return call;
+}
+
 struct node *expand(struct expander *x, struct syntax *form) {
   static struct node *(*const special_forms[])(struct expander *, struct syntax *) = {
 #define X(name, spelling, expand) expand,
@@ -184,7 +192,7 @@ struct node *expand_set(struct expander *x, struct syntax *form) {
     target->local->assigned = true;
   } else {
     set->set.global = target->global;
-    usage_of(x, variable)->assigned = true;
+    usage_of(x, variable)->assigned = target->global->assigned = true;
   }
   set->set.value = name_lambda(x, expand(x, form->items[2]), identifier->datum);
   return set;

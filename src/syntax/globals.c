@@ -18,6 +18,12 @@ bool toplevel_take(instance *rt, struct toplevel_form *form) {
   return true;
 }
 
+const struct toplevel_form *toplevel_queued(instance *rt, size_t *count) {
+  const struct library_table *table = library_table(rt);
+  *count = table->queue.count - table->queue_start;
+  return *count ? table->queue.items + table->queue_start : NULL;
+}
+
 struct node *make_definition(struct expander *x, struct global *global, struct node *initial,
                              struct span span) {
   struct node *node = make_node(x, NODE_DEFINE_GLOBAL, span);
@@ -26,13 +32,19 @@ struct node *make_definition(struct expander *x, struct global *global, struct n
   return node;
 }
 
+static void expand_one(struct expander *x, void *context) {
+  struct item *item = context;
+  item->node = expand_item(x, item);
+}
+
 static void expand_items(struct expander *x, struct items items) {
   FOR_EACH (i, items) {
     struct item *item = &items.items[i];
     reset_memory_limit(x);
     x->time = item->time;
     item->first_mention = x->mentions.count;
-    item->node = expand_item(x, item);
+    if (!attempt(x, expand_one, item, NULL))
+      item->node = make_constant(x, UNSPECIFIED, item->form->span);
     item->mention_end = x->mentions.count;
   }
   x->time = LATEST;
@@ -107,5 +119,7 @@ void finish_toplevel(struct expander *x, struct items items) {
   }
   core_queue_wanted(x->rt);
   FOR_EACH (i, x->usages) settle_global(x, x->usages.items[i]);
+  const struct supervisor *supervisor = expansion_supervisor(x->rt);
+  if (x->has_assertions && supervisor->judge) supervisor->judge(x->rt, forms.items, forms.count);
   FOR_EACH (i, forms) queue_form(x->rt, forms.items[i], x->unit);
 }

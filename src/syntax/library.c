@@ -14,6 +14,7 @@ struct definition {
   struct forms exports; /* the export declarations */
   struct forms body;
   struct library *library;
+  struct map exported; /* from a symbol to its binding */
 };
 
 struct library_name parse_library_name(struct expander *x, const struct syntax *form,
@@ -120,37 +121,56 @@ static void include_on_demand(struct expander *x, struct syntax *form) {
 }
 
 static void gather_declarations(struct expander *x, struct definition *definition,
-                                struct forms declarations) {
+                                struct forms declarations);
+
+/* A part of a definition, for `attempt`. */
+struct declaration {
+  struct definition *definition;
+  struct syntax *form;
+  struct syntax *specification; /* of one export */
+};
+
+static void gather_declaration(struct expander *x, void *context) {
   static const char expected[] = "a declaration: export, import, begin, include, include-ci, "
                                  "include-library-declarations or cond-expand";
+  const struct declaration *declaration = context;
+  struct definition *definition = declaration->definition;
+  struct syntax *form =
+      expect_list(x->rt, definition->form, declaration->form, 1, ANY_LENGTH, expected);
+  check_limits(x, form);
+  if (starts_with(form, "export"))
+    PUSH(x->arena, definition->exports, form);
+  else if (starts_with(form, "import"))
+    import_declaration(x, form);
+  else if (starts_with(form, "begin"))
+    add_to_body(x, definition, forms_from(form, 1));
+  else if (starts_with(form, "include"))
+    add_to_body(x, definition, included_forms(x, form, false));
+  else if (starts_with(form, "include-ci"))
+    add_to_body(x, definition, included_forms(x, form, true));
+  else if (starts_with(form, "include-on-demand") && form->span.source &&
+           form->span.source->built_in)
+    include_on_demand(x, form);
+  else if (starts_with(form, "include-library-declarations"))
+    gather_declarations(x, definition, included_forms(x, form, false));
+  else if (starts_with(form, "cond-expand"))
+    gather_declarations(x, definition, cond_expand_forms(x, form));
+  else
+    syntax_expected(x->rt, definition->form, form, expected);
+}
+
+static void gather_declarations(struct expander *x, struct definition *definition,
+                                struct forms declarations) {
   FOR_EACH (i, declarations) {
-    struct syntax *form =
-        expect_list(x->rt, definition->form, declarations.items[i], 1, ANY_LENGTH, expected);
-    check_limits(x, form);
-    if (starts_with(form, "export"))
-      PUSH(x->arena, definition->exports, form);
-    else if (starts_with(form, "import"))
-      import_declaration(x, form);
-    else if (starts_with(form, "begin"))
-      add_to_body(x, definition, forms_from(form, 1));
-    else if (starts_with(form, "include"))
-      add_to_body(x, definition, included_forms(x, form, false));
-    else if (starts_with(form, "include-ci"))
-      add_to_body(x, definition, included_forms(x, form, true));
-    else if (starts_with(form, "include-on-demand") && form->span.source &&
-             form->span.source->built_in)
-      include_on_demand(x, form);
-    else if (starts_with(form, "include-library-declarations"))
-      gather_declarations(x, definition, included_forms(x, form, false));
-    else if (starts_with(form, "cond-expand"))
-      gather_declarations(x, definition, cond_expand_forms(x, form));
-    else
-      syntax_expected(x->rt, definition->form, form, expected);
+    struct declaration declaration = {definition, declarations.items[i], NULL};
+    attempt(x, gather_declaration, &declaration, declaration.form);
   }
 }
 
-static void add_export(struct expander *x, struct library *library, struct map *exported,
-                       const struct syntax *form, struct syntax *specification) {
+static void add_export(struct expander *x, void *context) {
+  const struct declaration *declaration = context;
+  struct definition *definition = declaration->definition;
+  struct syntax *form = declaration->form, *specification = declaration->specification;
   struct syntax *inner = specification, *outer = specification;
   if (!is_identifier(specification)) {
     if (!starts_with(specification, "rename") || specification->count != 3 || specification->tail)
@@ -162,14 +182,14 @@ static void add_export(struct expander *x, struct library *library, struct map *
   if (!binding)
     syntax_error(x->rt, inner, "export: %s is neither defined nor imported by the library",
                  syntax_describe(x->rt, inner));
-  struct map_entry *entry = map_enter(exported, outer->datum.bits);
+  struct map_entry *entry = map_enter(&definition->exported, outer->datum.bits);
   if (entry->pointer == binding) return;
   if (entry->pointer)
     syntax_error(x->rt, outer, "export: %s is exported twice, with different meanings",
                  syntax_describe(x->rt, outer));
   entry->pointer = binding;
   value symbol = unit_keep(x->unit, outer->datum).fixed;
-  PUSH(&x->unit->arena, library->exports, (struct export){symbol, binding});
+  PUSH(&x->unit->arena, definition->library->exports, (struct export){symbol, binding});
 }
 
 struct macro_search {
@@ -207,17 +227,18 @@ static void mark_exposed_globals(struct expander *x, const struct library *libra
 
 static void expand_library(struct expander *x, void *context) {
   struct definition *definition = context;
+  x->unit->home = definition->form->span.source;
   gather_declarations(x, definition, forms_from(definition->form, 2));
   struct items items = {0};
   scan_forms(x, definition->body, &items);
 
   struct library *library = definition->library = NEW(&x->unit->arena, struct library);
   library->is_built_in = x->unit->built_in;
-  struct map exported = {.arena = x->arena};
+  definition->exported.arena = x->arena;
   FOR_EACH (i, definition->exports) {
-    const struct syntax *form = definition->exports.items[i];
+    struct syntax *form = definition->exports.items[i];
     for (size_t j = 1; j < form->count; j++)
-      add_export(x, library, &exported, form, form->items[j]);
+      attempt(x, add_export, &(struct declaration){definition, form, form->items[j]}, NULL);
   }
   mark_exposed_globals(x, library);
   finish_toplevel(x, items);

@@ -38,17 +38,19 @@ static bool mentions_evaluation(struct expander *x, struct forms forms) {
 
 struct program {
   const struct source *source;
+  bool regardless; /* of eval and load */
   bool expanded;
 };
 
 /* Libraries that are defined in the file may come before its import. */
 static void expand_whole_file(struct expander *x, void *context) {
   struct program *program = context;
+  x->unit->home = program->source;
   struct forms forms = syntax_read_all(x->arena, program->source, false);
   size_t first = 0;
   while (first < forms.count && starts_with(forms.items[first], "define-library")) first++;
   if (first < forms.count && !starts_with(forms.items[first], "import")) {
-    if (mentions_evaluation(x, forms)) return;
+    if (!program->regardless && mentions_evaluation(x, forms)) return;
     x->environment->kind = ENVIRONMENT_SCRIPT;
     x->environment->parent = textbook_environment(x->rt);
   }
@@ -56,14 +58,24 @@ static void expand_whole_file(struct expander *x, void *context) {
   program->expanded = true;
 }
 
-bool expand_program(instance *rt, const struct source *source) {
+static bool expand_file(instance *rt, const struct source *source, bool regardless) {
   library_table(rt)->program_directory = directory_of(&rt->permanent, source->name);
-  struct program program = {source, false};
+  struct program program = {source, regardless, false};
   run_expander((struct expander){.rt = rt,
                                  .unit = unit_create(rt, true),
                                  .environment = environment_create(rt, ENVIRONMENT_PROGRAM)},
                expand_whole_file, &program);
   return program.expanded;
+}
+
+bool expand_program(instance *rt, const struct source *source) {
+  return expand_file(rt, source, false);
+}
+
+void expand_as_script(instance *rt, const struct source *source) { expand_file(rt, source, true); }
+
+struct supervisor *expansion_supervisor(instance *rt) {
+  return &library_table(rt)->supervisor;
 }
 
 static void run_in_new_unit(instance *rt, struct environment *environment,
@@ -82,6 +94,7 @@ struct cursor {
 
 static void expand_at_cursor(struct expander *x, void *context) {
   struct cursor *cursor = context;
+  x->unit->home = cursor->source;
   struct source_reader reader = {
       .source = cursor->source, .offset = *cursor->offset, .fold_case = *cursor->fold_case};
   struct syntax *form = syntax_read(x->arena, &reader);

@@ -10,6 +10,7 @@
 #include "syntax/tree.h"
 
 struct environment;
+struct syntax;
 
 struct toplevel_form {
   struct node *node;
@@ -20,10 +21,29 @@ struct toplevel_form {
  * permanent must be taken before the next collection. */
 bool toplevel_take(instance *rt, struct toplevel_form *form);
 
+/* The forms in the queue, which stay there. Good until it changes. */
+const struct toplevel_form *toplevel_queued(instance *rt, size_t *count);
+
+/* Who is told of what the expander finds. Either function may be NULL. */
+struct supervisor {
+  /* Gets the forms of a program, a library or an `eval` that makes tail assertions, before they are
+   * queued. It may raise. */
+  void (*judge)(instance *rt, struct node *const *forms, size_t count);
+  /* With this, a mistake in a top-level form does not end the expansion: it is told, as
+   * ROOT_CONDITION, and the form is left out. What the form would have bound is then missing, if
+   * `unscanned` is the form and not NULL. The forms that are queued are only fit to be examined. */
+  void (*mistake)(instance *rt, void *context, const struct syntax *unscanned);
+  void *context;
+};
+
+struct supervisor *expansion_supervisor(instance *rt);
+
 /* Expands a whole file as a program or, if it does not begin with an import, with every R7RS
  * library imported. Gives false, having queued nothing, for a file without an import that mentions
  * `eval` or `load`: the caller then runs that a form at a time in the interaction environment. */
 bool expand_program(instance *rt, const struct source *source);
+/* Expands such a file whole after all, for it to be examined and not run. */
+void expand_as_script(instance *rt, const struct source *source);
 
 /* Expands the first form of `source` at or after `*offset` and moves `*offset` past it, even if the
  * expansion then raises. Gives false at the end of the text. `*fold_case` carries #!fold-case. */
@@ -53,6 +73,9 @@ value environment_names(instance *rt, const struct environment *environment);
 /* Advice about a global that has no definition, in the scratch arena: the standard library that
  * exports its name, or a bound name that is spelt much like it. NULL if there is none. */
 const char *unbound_name_hint(instance *rt, const struct global *global);
+
+/* Whether any curried procedure has been expanded. */
+bool curried_seen(instance *rt);
 
 void libraries_destroy(instance *rt);
 

@@ -23,6 +23,7 @@ struct global {
   uint32_t slot;     /* the root slot with its value: UNBOUND until a definition has run */
   struct span span;  /* of the name in its definition */
   struct unit *unit; /* of its definition; NULL while there is none */
+  bool assigned;     /* by some set! that has been expanded */
   /* The expression of its one definition if nothing else can ever change it; otherwise NULL.
    * Settled before any code that refers to it runs. */
   struct node *constant;
@@ -42,6 +43,7 @@ enum lambda_origin {
   LAMBDA_LOOP,      /* the procedure of a named let or a do */
   LAMBDA_WRAPPER,   /* put around the user's code by a built-in macro, such as guard or delay */
   LAMBDA_GENERATED, /* a constructor, predicate, accessor or modifier of a record type */
+  LAMBDA_PARTIAL,   /* what a curried procedure gives when it has only some of its arguments */
 };
 
 struct lambda {
@@ -49,6 +51,10 @@ struct lambda {
   enum lambda_origin origin;
   struct clause *clauses; /* several for case-lambda */
   uint32_t clause_count;
+  bool is_tailrec; /* asserted by define-tailrec or let-tailrec */
+  /* Only a curried lambda has this: a variable by which its clauses refer to the procedure. The
+   * first clause takes all the arguments, and the others, which are generated, lead to it. */
+  struct variable *self;
   struct routine *routine; /* the compiler's */
 };
 
@@ -94,6 +100,7 @@ struct node {
       struct node *callee;
       struct node **arguments;
       uint32_t count;
+      bool is_asserted; /* by tail-call */
     } call;
     struct {
       struct variable **variables;
@@ -107,5 +114,10 @@ struct node {
     } receive;
   };
 };
+
+/* Whether a call with `count` arguments only gives a procedure that waits for more. */
+static inline bool is_partial_application(const struct lambda *lambda, size_t count) {
+  return lambda->self && count < lambda->clauses[0].required;
+}
 
 #endif

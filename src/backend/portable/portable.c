@@ -35,5 +35,8 @@ static const void *make_stub(instance *rt, struct procedure *procedure) {
 }
 
 /* Steps are in the arenas of their units, so there is nothing else to free. */
-const struct engine portable_engine = {
-    .create = create, .run = run, .compile = compile, .make_stub = make_stub};
+const struct engine portable_engine = {.target = &portable_target,
+                                       .create = create,
+                                       .run = run,
+                                       .compile = compile,
+                                       .make_stub = make_stub};

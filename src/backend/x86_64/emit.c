@@ -236,14 +236,19 @@ static void assemble_version(struct assembler *a, void *context) {
     if (block->is_loop_head && !block->cold && b) align_code(a, LOOP_ALIGNMENT);
     bind_label(a, (label)b);
     a->pads_branches = !block->cold && native_of(e->rt)->pads_branches;
-    for (size_t i = 0; i < block->instructions.count;)
+    for (size_t i = 0; i < block->instructions.count;) {
+      if (e->listing) list_instruction(e, &block->instructions.items[i], block->cold);
       i += emit_instruction(e, &block->instructions.items[i]);
+    }
   }
   a->pads_branches = false;
   FOR_EACH (i, e->detours) {
     bind_label(a, e->detours.items[i].start);
+    e->block = NULL;
+    if (e->listing) list_instruction(e, e->detours.items[i].instruction, true);
     e->detours.items[i].write(e, &e->detours.items[i]);
   }
+  if (e->listing) list_end(e);
   if (e->constants.count) align_code(a, WORD_SIZE);
   FOR_EACH (i, e->constants) {
     bind_label(a, e->constants.items[i].at);
@@ -251,10 +256,14 @@ static void assemble_version(struct assembler *a, void *context) {
   }
 }
 
-const void *emit_version(instance *rt, struct version *version, const struct graph *graph) {
-  struct emitter e = {.rt = rt, .stubs = &native_of(rt)->stubs, .version = version, .graph = graph};
-  const struct procedure *procedure = version_procedure(version);
+const void *emit_code(struct emitter *e) {
+  const struct procedure *procedure = version_procedure(e->version);
   const char *name =
       is_symbol(procedure->info->name) ? symbol_name(procedure->info->name) : "lambda";
-  return install_code(rt, procedure->unit, name, assemble_version, &e) + ENTRY_OFFSET;
+  e->stubs = &native_of(e->rt)->stubs;
+  return install_code(e->rt, procedure->unit, name, assemble_version, e) + ENTRY_OFFSET;
+}
+
+const void *emit_version(instance *rt, struct version *version, const struct graph *graph) {
+  return emit_code(&(struct emitter){.rt = rt, .version = version, .graph = graph});
 }

@@ -3,6 +3,7 @@
 #ifndef RINGTAIL_BACKEND_X86_64_EMITTER_H
 #define RINGTAIL_BACKEND_X86_64_EMITTER_H
 
+#include "backend/listing.h"
 #include "backend/x86_64/native.h"
 
 struct emitter;
@@ -27,8 +28,9 @@ struct emitter {
   const struct stubs *stubs;
   struct version *version;
   const struct graph *graph;
-  const struct block *block;
-  bool returns_elsewhere; /* than to its caller, having changed the continuation */
+  const struct block *block; /* NULL among the detours */
+  bool returns_elsewhere;    /* than to its caller, having changed the continuation */
+  struct listing *listing;   /* NULL unless one is wanted */
   ARRAY(struct detour) detours;
   ARRAY(struct float_constant) constants;
 };
@@ -48,6 +50,12 @@ label add_detour(struct emitter *e, enum condition_code condition,
                  void (*write)(struct emitter *, const struct detour *));
 /* Calls a stub, and notes the instruction's site for the return address. */
 void call_stub(struct emitter *e, const void *stub, const struct instruction *instruction);
+
+const void *emit_code(struct emitter *e);
+
+/* listing.c: each notes that something starts here. Call them only if there is a listing. */
+void list_instruction(struct emitter *e, const struct instruction *instruction, bool is_rare);
+void list_end(struct emitter *e);
 
 /* emit_data.c */
 machine_operand address_of(const struct instruction *access);

@@ -26,6 +26,7 @@ static const void *compile(instance *rt, struct version *version) {
 }
 
 const struct engine native_engine = {
+    .target = &target,
     .create = create,
     .destroy = code_space_destroy,
     .run = run,

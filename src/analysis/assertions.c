@@ -1,0 +1,286 @@
+/* Judges the assertions of (ringtail tail).
+ *
+ * A procedure is tail recursive when its strongly connected group in the call graph has an edge,
+ * and none that keeps a frame. Calls of unknown procedures are edges to one extra vertex, from
+ * which an edge leads to each procedure that escapes within the reach of the one being judged. So
+ * code in continuation-passing style is accepted, and a way back that is handed to something that
+ * waits is not. What a caller passes in is that caller's business. */
+#include "analysis/findings.h"
+
+#include "compiler/components.h"
+
+/* A part of the call graph. Vertex 0 stands for every unknown procedure. */
+struct region {
+  struct arena *arena;
+  ARRAY(struct body *) bodies; /* of vertices 1 and on */
+  struct map vertices;         /* by body */
+  ARRAY(struct mention) escapes;
+  const uint32_t *groups;
+};
+
+static bool is_user_body(const struct body *body) { return body && !body->is_built_in; }
+
+static const char *quoted_name(struct arena *arena, const struct node *lambda) {
+  return arena_format(arena, "`%s`", symbol_name(lambda->lambda.name));
+}
+
+static const char *assertion_form(const struct node *lambda) {
+  return lambda->lambda.origin == LAMBDA_LOOP ? "let-tailrec" : "define-tailrec";
+}
+
+static const char *describe_call(struct arena *arena, const struct call *call) {
+  return call->name ? arena_format(arena, "this call of `%s`", call->name) : "this call";
+}
+
+static struct finding waiting_finding(struct arena *arena, const char *form,
+                                      const struct call *call, struct wait wait) {
+  struct finding finding = {.span = call->node->span, .hint = wait_remedy(wait)};
+  finding.message = arena_format(arena, "%s: %s is not a tail call: %s waits for it", form,
+                                 describe_call(arena, call), wait_subject(arena, wait));
+  if (wait.kind == WAIT_TOPLEVEL) return finding;
+  finding.note_span = wait.span;
+  finding.note =
+      arena_format(arena, "%s%s", wait_reason(arena, wait), wait.kind < WAIT_BODY ? " here" : "");
+  return finding;
+}
+
+static void judge_tail_call(struct arena *arena, const struct call *call,
+                            struct findings *findings) {
+  struct wait wait = call->wait;
+  for (const struct body *body = call->caller; !wait.kind && is_part_of_parent(body);
+       body = body->parent)
+    wait = body->entry;
+  if (wait.kind) PUSH(arena, *findings, waiting_finding(arena, "tail-call", call, wait));
+}
+
+static void judge_change(struct arena *arena, struct change change, struct findings *findings) {
+  const char *name = quoted_name(arena, change.lambda);
+  const char *deed = change.node->kind == NODE_DEFINE_GLOBAL ? "defined twice" : "assigned";
+  struct finding finding = {
+      .span = change.node->span,
+      .message = arena_format(arena, "%s: %s is final, and cannot be %s",
+                              assertion_form(change.lambda), name, deed),
+      .hint = "its recursive calls would go to another procedure: use a different name"};
+  if (change.node->set.value != change.lambda) {
+    finding.note_span = change.lambda->span;
+    finding.note = arena_format(arena, "%s is defined here", name);
+  }
+  PUSH(arena, *findings, finding);
+}
+
+static uint32_t vertex_of(const struct region *region, const struct body *body) {
+  return (uint32_t)map_find(&region->vertices, (uintptr_t)body)->word;
+}
+
+static void include(struct region *region, struct body *body) {
+  struct map_entry *entry = map_enter(&region->vertices, (uintptr_t)body);
+  if (entry->word) return;
+  PUSH(region->arena, region->bodies, body);
+  entry->word = region->bodies.count;
+}
+
+/* The vertex that a call leads to, or -1 if that is outside the region. */
+static int64_t destination(const struct region *region, const struct call *call) {
+  if (!call->target) return 0;
+  bool is_inside = call->callee && map_find(&region->vertices, (uintptr_t)call->callee);
+  return is_inside ? (int64_t)vertex_of(region, call->callee) : -1;
+}
+
+static void find_groups(struct region *region) {
+  struct arena *arena = region->arena;
+  struct digraph graph = {0};
+  struct vertex unknown = {0};
+  FOR_EACH (i, region->escapes)
+    PUSH(arena, unknown.edges, vertex_of(region, region->escapes.items[i].body));
+  PUSH(arena, graph.vertices, unknown);
+  FOR_EACH (i, region->bodies) {
+    const struct body *body = region->bodies.items[i];
+    struct vertex vertex = {0};
+    FOR_EACH (c, body->calls) {
+      int64_t to = destination(region, body->calls.items[c]);
+      if (to >= 0) PUSH(arena, vertex.edges, (uint32_t)to);
+    }
+    PUSH(arena, graph.vertices, vertex);
+  }
+  uint32_t count;
+  region->groups = find_components(arena, &graph, &count);
+}
+
+static bool is_on_cycle(const struct region *region, const struct call *call) {
+  int64_t to = destination(region, call);
+  return to >= 0 && region->groups[to] == region->groups[vertex_of(region, call->caller)];
+}
+
+/* Where a cycle goes on into a lambda or a loop that is written in place, the call to show is the
+ * one in there that comes back. */
+static const struct call *written_call(const struct region *region, const struct call *call) {
+  const struct call *inner = call;
+  while (inner && inner->is_implicit && inner->callee && inner->callee->parent == inner->caller &&
+         (!inner->name || inner->callee->node->lambda.origin == LAMBDA_LOOP)) {
+    const struct body *body = inner->callee;
+    inner = NULL;
+    for (size_t c = 0; !inner && c < body->calls.count; c++)
+      if (body->calls.items[c]->callee != body && is_on_cycle(region, body->calls.items[c]))
+        inner = body->calls.items[c];
+  }
+  return inner ? inner : call;
+}
+
+/* The first place at which a way back into the group of unknown procedures escapes. */
+static const struct node *escape_into_cycle(const struct region *region) {
+  FOR_EACH (i, region->escapes)
+    if (region->groups[vertex_of(region, region->escapes.items[i].body)] == region->groups[0])
+      return region->escapes.items[i].escape;
+  return NULL;
+}
+
+static struct finding unproved_finding(const struct region *region, const struct node *lambda,
+                                       const struct call *call) {
+  struct arena *arena = region->arena;
+  const char *name = quoted_name(arena, lambda);
+  struct finding finding = waiting_finding(arena, assertion_form(lambda), call, call->wait);
+  const char *start =
+      arena_format(arena, "%s: the recursion of %s cannot be proved to be in tail position",
+                   assertion_form(lambda), name);
+  if (call->target) {
+    finding.span = written_call(region, call)->node->span;
+    finding.message = arena_format(arena, "%s: it goes through a procedure that is handed to %s",
+                                   start, wait_subject(arena, call->wait));
+    return finding;
+  }
+  finding.message =
+      arena_format(arena, "%s: this call keeps a frame, and may lead back to it", start);
+  finding.note_span = escape_into_cycle(region)->span;
+  finding.note = arena_format(arena, "a procedure that leads to %s is used as a value here", name);
+  finding.hint = "call known procedures by name, or make every call of an unknown one a tail call";
+  return finding;
+}
+
+/* Reports the calls that keep a frame in the group of `body`, a clause of a tailrec procedure. */
+static void report_group(const struct region *region, const struct body *body,
+                         struct findings *findings) {
+  uint32_t group = region->groups[vertex_of(region, body)];
+  FOR_EACH (i, region->bodies) {
+    const struct body *member = region->bodies.items[i];
+    for (size_t c = 0; region->groups[i + 1] == group && c < member->calls.count; c++) {
+      struct call *call = member->calls.items[c];
+      if (is_tail(call) || call->is_reported || !is_on_cycle(region, call)) continue;
+      call->is_reported = true;
+      bool is_certain = call->target && call->wait.kind != WAIT_HANDED;
+      PUSH(region->arena, *findings,
+           is_certain ? waiting_finding(region->arena, assertion_form(body->node),
+                                        written_call(region, call), call->wait)
+                      : unproved_finding(region, body->node, call));
+    }
+  }
+}
+
+/* All that `start` can get hold of, or if `circles` is not NULL, only what is in its circle. */
+static struct region *make_region(struct arena *arena, struct body *start,
+                                  const uint32_t *circles) {
+  struct region *region = NEW(arena, struct region);
+  region->arena = region->vertices.arena = arena;
+  include(region, start);
+  FOR_EACH (i, region->bodies) {
+    const struct body *body = region->bodies.items[i];
+    FOR_EACH (m, body->mentions) {
+      struct mention mention = body->mentions.items[m];
+      if (!is_user_body(mention.body) ||
+          (circles && circles[mention.body->index] != circles[start->index]))
+        continue;
+      include(region, mention.body);
+      if (mention.escape) PUSH(arena, region->escapes, mention);
+    }
+  }
+  return region;
+}
+
+/* A circle is a strongly connected group under mentions. No cycle leaves one unless a procedure
+ * escapes in it, so most procedures are judged without a look at the rest of the program. */
+static const uint32_t *find_circles(const struct call_graph *graph, uint32_t *count) {
+  struct digraph mentions = {0};
+  FOR_EACH (i, graph->bodies) {
+    const struct body *body = graph->bodies.items[i];
+    struct vertex vertex = {0};
+    FOR_EACH (m, body->mentions)
+      PUSH(graph->arena, vertex.edges, body->mentions.items[m].body->index);
+    PUSH(graph->arena, mentions.vertices, vertex);
+  }
+  return find_components(graph->arena, &mentions, count);
+}
+
+struct circle {
+  struct region *region;
+  bool *is_judged; /* by group */
+};
+
+static void judge_tailrec(struct arena *arena, struct body *body, const uint32_t *circles,
+                          struct circle *circle, struct findings *findings) {
+  if (!circle->region) {
+    circle->region = make_region(arena, body, circles);
+    if (circle->region->escapes.count) circle->region = make_region(arena, body, NULL);
+    find_groups(circle->region);
+    circle->is_judged = NEW_ARRAY(arena, bool, circle->region->bodies.count + 1);
+  }
+  const struct region *region = circle->region;
+  bool recurses = false;
+  FOR_EACH (c, body->calls) recurses |= is_on_cycle(region, body->calls.items[c]);
+  bool *is_judged = &circle->is_judged[region->groups[vertex_of(region, body)]];
+  if (recurses && !*is_judged) report_group(region, body, findings);
+  *is_judged = true;
+  if (recurses || findings->is_partial) return;
+  PUSH(arena, *findings,
+       (struct finding){
+           .span = body->node->span,
+           .message = arena_format(arena, "%s: %s never recurses", assertion_form(body->node),
+                                   quoted_name(arena, body->node)),
+           .hint = "no chain of calls leads from it back to it, so there is nothing to assert"});
+}
+
+void find_false_assertions(const struct call_graph *graph, struct findings *findings) {
+  struct arena *arena = graph->arena;
+  uint32_t count;
+  const uint32_t *circles = find_circles(graph, &count);
+  struct circle *states = NEW_ARRAY(arena, struct circle, count);
+  FOR_EACH (i, graph->changes)
+    if (graph->changes.items[i].lambda->lambda.is_tailrec)
+      judge_change(arena, graph->changes.items[i], findings);
+  FOR_EACH (i, graph->bodies) {
+    struct body *body = graph->bodies.items[i];
+    if (body->is_built_in) continue;
+    FOR_EACH (c, body->calls) {
+      const struct call *call = body->calls.items[c];
+      if (call->node->call.is_asserted && !call->is_implicit)
+        judge_tail_call(arena, call, findings);
+    }
+    if (body->kind == BODY_CLAUSE && body->node->lambda.is_tailrec)
+      judge_tailrec(arena, body, circles, &states[circles[i]], findings);
+  }
+}
+
+/* Vertex i + 1 is body i, and nothing leads out of the unknown. */
+static struct region whole_region(const struct call_graph *graph) {
+  struct region region = {.arena = graph->arena, .vertices.arena = graph->arena};
+  FOR_EACH (i, graph->bodies) include(&region, graph->bodies.items[i]);
+  find_groups(&region);
+  return region;
+}
+
+const uint32_t *find_call_cycles(const struct call_graph *graph) {
+  return whole_region(graph).groups + 1;
+}
+
+void find_growing_cycles(const struct call_graph *graph, struct findings *findings) {
+  struct region region = whole_region(graph);
+  FOR_EACH (i, graph->bodies) {
+    const struct body *body = graph->bodies.items[i];
+    FOR_EACH (c, body->calls) {
+      const struct call *call = body->calls.items[c];
+      if (body->is_built_in || is_tail(call) || call->is_reported || !is_on_cycle(&region, call))
+        continue;
+      PUSH(graph->arena, *findings,
+           waiting_finding(graph->arena, "recursion grows the stack", written_call(&region, call),
+                           call->wait));
+    }
+  }
+}

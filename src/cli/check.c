@@ -1,0 +1,176 @@
+/* `ringtail check`: reports all that can be found wrong with programs and libraries, and runs none
+ * of them. */
+#include "analysis/findings.h"
+#include "api/session.h"
+#include "cli/examine.h"
+#include "cli/subcommands.h"
+#include "report/diagnostic.h"
+#include "syntax/syntax.h"
+#include "syntax/toplevel.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { OPTION_NO_RECURSION = 'r', OPTION_MAX_STACK = 's' };
+
+struct budget {
+  const char *name;
+  uint64_t bytes;
+  bool is_used;
+};
+
+struct checking {
+  bool refuses_recursion;
+  ARRAY(struct budget) budgets;
+  bool all_sound; /* no file so far has had forms left out */
+
+  /* Of the file in hand: */
+  struct arena *arena;
+  struct findings findings;
+  struct map excused; /* symbols that a form with a mistake in it may have been meant to bind */
+  bool excuses_all;
+};
+
+static void excuse_names(struct checking *c, const struct syntax *form) {
+  struct map seen = {.arena = c->arena};
+  ARRAY(const struct syntax *) work = {0};
+  PUSH(c->arena, work, form);
+  while (work.count) {
+    const struct syntax *s = POP(work);
+    if (map_enter(&seen, (uintptr_t)s)->word++) continue;
+    if (is_identifier(s)) map_enter(&c->excused, s->datum.bits);
+    FOR_EACH (i, *s) PUSH(c->arena, work, s->items[i]);
+    if (s->tail) PUSH(c->arena, work, s->tail);
+  }
+}
+
+static void note_mistake(instance *rt, void *context, const struct syntax *unscanned) {
+  static const char *const bind_anything[] = {"import", "include", "include-ci",
+                                              "include-library-declarations", "cond-expand"};
+  struct checking *c = context;
+  struct diagnostic told =
+      diagnostic_of_raised(rt, c->arena, rt->roots[ROOT_CONDITION], FALSE_VALUE);
+  PUSH(c->arena, c->findings,
+       (struct finding){.span = told.span, .message = told.message, .hint = told.hint});
+  c->findings.is_partial = true;
+  if (!unscanned) return;
+  excuse_names(c, unscanned);
+  for (size_t i = 0; i < COUNT_OF(bind_anything); i++)
+    c->excuses_all |= starts_with(unscanned, bind_anything[i]);
+}
+
+/* A script that may eval or load can come by any name as it runs. */
+static void expand_file(instance *rt, void *context) {
+  const struct examination *e = context;
+  struct checking *c = expansion_supervisor(rt)->context;
+  if (expand_program(rt, e->source)) return;
+  c->excuses_all = true;
+  expand_as_script(rt, e->source);
+}
+
+static void judge_budget(struct examination *e, struct checking *c, struct budget *budget) {
+  struct bodies procedures = find_procedures(e, budget->name);
+  FOR_EACH (i, procedures) {
+    const struct node *lambda = procedures.items[i]->node;
+    struct stack_use use = stack_use_of(e->stacks, lambda);
+    budget->is_used = true;
+    if (use.kind == STACK_BOUNDED && use.bytes <= budget->bytes) continue;
+    PUSH(e->arena, c->findings,
+         (struct finding){.span = lambda->span,
+                          .message = arena_format(
+                              e->arena, "`%s` may need more than its %" PRIu64 " bytes of stack",
+                              budget->name, budget->bytes),
+                          .hint = arena_format(e->arena, "its stack is %s",
+                                               describe_stack_use(e->arena, &use))});
+  }
+}
+
+static void write_finding(const struct examination *e, const struct finding *finding) {
+  struct diagnostic diagnostic = {
+      .message = finding->message, .span = finding->span, .hint = finding->hint};
+  if (finding->note)
+    PUSH(e->arena, diagnostic.notes, (struct diagnostic_note){finding->note_span, finding->note});
+  diagnostic_write(e->rt, &diagnostic, stderr);
+}
+
+static int check_file(struct examination *e, void *context) {
+  struct checking *c = context;
+  c->arena = e->arena;
+  c->findings = (struct findings){0};
+  c->excused = (struct map){.arena = e->arena};
+  c->excuses_all = false;
+  *expansion_supervisor(e->rt) = (struct supervisor){.mistake = note_mistake, .context = c};
+  if (!catch_conditions(e->rt, expand_file, e)) note_mistake(e->rt, c, NULL);
+
+  find_program_calls(e);
+  if (!c->excuses_all) find_unbound_names(e->graph, &c->excused, &c->findings);
+  find_wrong_counts(e->graph, &c->findings);
+  find_false_assertions(e->graph, &c->findings);
+  if (c->refuses_recursion) find_growing_cycles(e->graph, &c->findings);
+  if (c->budgets.count && !c->findings.is_partial) {
+    compile_program(e);
+    FOR_EACH (i, c->budgets) judge_budget(e, c, &c->budgets.items[i]);
+  }
+  c->all_sound &= !c->findings.is_partial;
+  sort_findings(&c->findings);
+  FOR_EACH (i, c->findings) write_finding(e, &c->findings.items[i]);
+  return c->findings.count ? STATUS_SOURCE_ERROR : 0;
+}
+
+/* A name may have a colon in it, so the last one counts. */
+static struct budget parse_budget(instance *rt, const char *text) {
+  const char *colon = strrchr(text, ':');
+  char *end = NULL;
+  errno = 0;
+  uint64_t bytes = colon && isdigit((unsigned char)colon[1]) ? strtoull(colon + 1, &end, 10) : 0;
+  if (colon == text || !end || *end || errno)
+    refuse_usage("--max-stack: expected NAME:BYTES, got '%s'", text);
+  return (struct budget){arena_copy(&rt->permanent, text, (size_t)(colon - text)), bytes, false};
+}
+
+static int run_check(instance *rt, const struct command *command) {
+  struct checking checking = {.all_sound = true};
+  for (size_t i = 0; i < command->own_option_count; i++) {
+    struct own_option option = command->own_options[i];
+    if (option.key == OPTION_NO_RECURSION)
+      checking.refuses_recursion = true;
+    else
+      PUSH(&rt->permanent, checking.budgets, parse_budget(rt, option.argument));
+  }
+  int status = 0;
+  for (size_t i = 0; i < command->operand_count; i++) {
+    /* Each file has libraries of its own. */
+    instance *own = i ? session_create(&command->options) : rt;
+    if (!own)
+      report_error(rt, stderr, "the system refuses the memory to check %s", command->operands[i]);
+    int result = own ? examine(own, command->operands[i], check_file, &checking) : STATUS_UNCAUGHT;
+    if (own && own != rt) instance_destroy(own);
+    if (result > status) status = result;
+  }
+  FOR_EACH (i, checking.budgets) {
+    if (checking.budgets.items[i].is_used || !checking.all_sound || status > STATUS_SOURCE_ERROR)
+      continue;
+    report_error(rt, stderr, "--max-stack: there is no procedure called %s",
+                 checking.budgets.items[i].name);
+    status = STATUS_USAGE;
+  }
+  return status;
+}
+
+static const struct option check_options[] = {
+    {"no-recursion", no_argument, NULL, OPTION_NO_RECURSION},
+    {"max-stack", required_argument, NULL, OPTION_MAX_STACK},
+    {0},
+};
+
+const struct subcommand check_subcommand = {
+    .name = "check",
+    .usage = "[--no-recursion] [--max-stack=NAME:BYTES] FILE...",
+    .summary = "report source errors and false tail assertions; run nothing",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .long_options = check_options,
+    .run = run_check,
+};

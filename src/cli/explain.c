@@ -1,0 +1,254 @@
+/* `ringtail explain`: what each call compiles to and why, and the stack that each procedure needs.
+ */
+#include "cli/explain.h"
+
+#include "analysis/findings.h"
+#include "cli/subcommands.h"
+#include "compiler/routine.h"
+#include "report/json.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A mark further to the right than this gives its column as a number. */
+enum { WIDEST_MARGIN = 200 };
+
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT };
+
+struct request {
+  enum format format;
+  const char *name; /* or NULL */
+};
+
+struct calls {
+  const struct call **items;
+  size_t count, capacity;
+};
+
+static bool is_machine_loop(const struct body *body) {
+  const struct routine *routine = body->kind == BODY_CLAUSE ? body->node->lambda.routine : NULL;
+  return routine && routine->is_loop;
+}
+
+struct wait whole_wait(const struct call *call) {
+  struct wait wait = call->wait;
+  for (const struct body *body = call->caller;
+       !wait.kind && body != call->callee && (is_part_of_parent(body) || is_machine_loop(body));
+       body = body->parent)
+    wait = body->entry;
+  return wait;
+}
+
+static bool raises(const struct call *call) {
+  return call->target && call->target->kind == NODE_LAMBDA &&
+         never_returns(call->target->lambda.routine);
+}
+
+static const char *call_kind(const struct call *call) {
+  if (whole_wait(call).kind || raises(call)) return "call";
+  const struct body *body = call->caller;
+  while (body != call->callee && is_machine_loop(body)) body = body->parent;
+  return body == call->callee && !call->through_cell ? "loop" : "tail";
+}
+
+/* Primitives and a record's procedures are operations, not calls. What a built-in macro calls has
+ * the place of the macro's use, and is none of the user's concern. */
+static bool is_shown(const struct call *call) {
+  const struct node *target = call->target, *caller = call->caller->node;
+  if (call->is_implicit || is_generated(call->caller) || !call->node->span.source) return false;
+  if (is_part_of_parent(call->caller) && caller->lambda.origin == LAMBDA_WRAPPER &&
+      caller->span.start == call->node->span.start)
+    return false;
+  if (!target) return true;
+  if (target->kind == NODE_PRIMITIVE || target->lambda.origin == LAMBDA_GENERATED) return false;
+  return !(call->callee && call->callee->is_built_in && call->name && *call->name == '%');
+}
+
+static void gather_calls(const struct examination *e, const struct body *body,
+                         bool of_inner_procedures, struct calls *calls) {
+  check_c_stack(e->rt);
+  FOR_EACH (i, body->calls)
+    if (is_shown(body->calls.items[i])) PUSH(e->arena, *calls, body->calls.items[i]);
+  const struct bodies *children = &e->children[body->index];
+  FOR_EACH (i, *children)
+    if (of_inner_procedures || !is_named_procedure(children->items[i]))
+      gather_calls(e, children->items[i], of_inner_procedures, calls);
+}
+
+static int compare_calls(const void *left, const void *right) {
+  struct span a = (*(const struct call *const *)left)->node->span;
+  struct span b = (*(const struct call *const *)right)->node->span;
+  if (a.source != b.source) return strcmp(a.source->name, b.source->name);
+  return a.start != b.start ? (a.start > b.start) - (a.start < b.start)
+                            : (a.end < b.end) - (a.end > b.end);
+}
+
+static struct calls calls_in(const struct examination *e, const struct body *body,
+                             bool of_inner_procedures) {
+  struct calls calls = {0};
+  gather_calls(e, body, of_inner_procedures, &calls);
+  if (calls.count) qsort((void *)calls.items, calls.count, sizeof(void *), compare_calls);
+  return calls;
+}
+
+static const char *call_reason(const struct examination *e, const struct call *call,
+                               const uint32_t *cycles) {
+  struct wait wait = whole_wait(call);
+  if (!strcmp(call_kind(call), "loop"))
+    return "nothing waits for it, so it jumps back to the start";
+  if (!wait.kind && raises(call))
+    return "it never returns, and the frame is kept for the backtrace";
+  const char *more = "";
+  if (!call->target || call->through_cell)
+    more = "; the callee is found at run time";
+  else if (!is_compiled_call(e->stacks, call->node->span))
+    more = "; inlined";
+  bool recurses = call->callee && cycles[call->callee->index] == cycles[call->caller->index];
+  return arena_format(e->arena, "%s%s%s",
+                      wait.kind ? wait_reason(e->arena, wait) : "nothing waits for it",
+                      recurses && wait.kind ? ", so the stack grows" : "", more);
+}
+
+static void print_mark(const struct examination *e, const struct call *call,
+                       const uint32_t *cycles) {
+  struct span span = call->node->span;
+  struct position at = source_position(span.source, span.start);
+  printf("      | ");
+  if (at.column > WIDEST_MARGIN) printf("column %u ", at.column);
+  for (uint32_t i = at.line_start; i < span.start && at.column <= WIDEST_MARGIN; i++)
+    if ((span.source->text[i] & 0xc0) != 0x80) putchar(span.source->text[i] == '\t' ? '\t' : ' ');
+  printf("^ %s%s%s: %s\n", call_kind(call), call->name ? " " : "", call->name ? call->name : "",
+         call_reason(e, call, cycles));
+}
+
+static bool is_within(struct span inner, struct span outer) {
+  return inner.source == outer.source && inner.start >= outer.start && inner.start < outer.end;
+}
+
+static void print_marked_source(const struct examination *e, struct span span, struct calls calls,
+                                const uint32_t *cycles) {
+  size_t next = 0;
+  while (next < calls.count && !is_within(calls.items[next]->node->span, span)) next++;
+  for (uint32_t offset = span.start; span.source && offset < span.end;) {
+    const char *text = span.source->text;
+    print_source_line(span.source, offset);
+    offset = source_position(span.source, offset).line_end;
+    struct span so_far = {span.source, span.start, offset < span.end ? offset : span.end};
+    while (next < calls.count && is_within(calls.items[next]->node->span, so_far))
+      print_mark(e, calls.items[next++], cycles);
+    offset += text[offset] == '\r' && text[offset + 1] == '\n' ? 2 : 1;
+  }
+  FOR_EACH (i, calls) {
+    struct span at = calls.items[i]->node->span;
+    if (is_within(at, span)) continue;
+    printf("      from a macro, in %s:\n", at.source->name);
+    print_source_line(at.source, at.start);
+    print_mark(e, calls.items[i], cycles);
+  }
+}
+
+static void print_stacks(const struct examination *e, const struct body *body, bool is_root) {
+  if (is_named_procedure(body) || (is_root && body->kind == BODY_CLAUSE)) {
+    struct stack_use use = stack_use_of(e->stacks, body->node);
+    printf("stack of %s: %s\n", body_name(body), describe_stack_use(e->arena, &use));
+  }
+  const struct bodies *children = &e->children[body->index];
+  FOR_EACH (i, *children) print_stacks(e, children->items[i], false);
+}
+
+static void write_text(const struct examination *e, struct bodies roots) {
+  const uint32_t *cycles = find_call_cycles(e->graph);
+  const struct source *source = e->source;
+  bool is_first = true;
+  FOR_EACH (i, roots) {
+    const struct body *root = roots.items[i];
+    struct calls calls = calls_in(e, root, true);
+    if (root->kind == BODY_FORM && !calls.count && !e->children[root->index].count) continue;
+    if (!is_first) putchar('\n');
+    is_first = false;
+    struct span span = root->node->span;
+    if (source && span.source && span.source != source)
+      printf("in %s:\n", (source = span.source)->name);
+    print_marked_source(e, span, calls, cycles);
+    print_stacks(e, root, true);
+  }
+}
+
+static void write_json_procedure(const struct examination *e, const struct body *body) {
+  struct stack_use use = stack_use_of(e->stacks, body->node);
+  printf("{\"name\": ");
+  json_write_string(body_name(body), stdout);
+  printf(", \"stack\": {\"kind\": \"%s\", \"bytes\": ", stack_kind_name(use.kind));
+  printf("%s}, \"calls\": [",
+         use.kind == STACK_BOUNDED ? arena_format(e->arena, "%" PRIu64, use.bytes) : "null");
+  struct calls calls = calls_in(e, body, false);
+  FOR_EACH (i, calls) {
+    const struct call *call = calls.items[i];
+    struct position at = source_position(call->node->span.source, call->node->span.start);
+    printf("%s\n    {\"callee\": ", i ? "," : "");
+    json_write_string(call->name, stdout);
+    printf(", \"line\": %u, \"column\": %u, \"kind\": \"%s\"}", at.line, at.column,
+           call_kind(call));
+  }
+  printf("]}");
+}
+
+static void write_json(const struct examination *e, struct bodies procedures) {
+  printf("{\"procedures\": [");
+  FOR_EACH (i, procedures) {
+    printf("%s\n  ", i ? "," : "");
+    write_json_procedure(e, procedures.items[i]);
+  }
+  printf("]}\n");
+}
+
+static int explain_file(struct examination *e, void *context) {
+  const struct request *request = context;
+  expand_for_running(e);
+  find_program_calls(e);
+  struct bodies procedures = find_procedures(e, request->name);
+  if (request->name && !procedures.count) return report_no_procedure(e, request->name);
+  compile_program(e);
+  switch (request->format) {
+  case FORMAT_TEXT: write_text(e, request->name ? procedures : e->roots); break;
+  case FORMAT_JSON: write_json(e, procedures); break;
+  case FORMAT_DOT: write_call_graph(e, procedures); break;
+  }
+  return finish_output(e);
+}
+
+static int explain_value(struct examination *e, void *name) {
+  if (!examine_variable(e, name)) return STATUS_USAGE;
+  write_text(e, e->roots);
+  return finish_output(e);
+}
+
+void explain_variable(instance *rt, const char *name) {
+  examine(rt, NULL, explain_value, (void *)name);
+}
+
+static enum format parse_format(const char *text) {
+  static const char *const names[] = {"text", "json", "dot"};
+  for (enum format format = 0; format < COUNT_OF(names); format++)
+    if (!strcmp(text, names[format])) return format;
+  refuse_usage("--format: expected one of text, json, dot, got '%s'", text);
+}
+
+static int run_explain(instance *rt, const struct command *command) {
+  struct request request = {FORMAT_TEXT, command->operand_count > 1 ? command->operands[1] : NULL};
+  for (size_t i = 0; i < command->own_option_count; i++)
+    request.format = parse_format(command->own_options[i].argument);
+  return examine(rt, command->operands[0], explain_file, &request);
+}
+
+static const struct option explain_options[] = {{"format", required_argument, NULL, 'f'}, {0}};
+
+const struct subcommand explain_subcommand = {
+    .name = "explain",
+    .usage = "[--format=text|json|dot] FILE [NAME]",
+    .summary = "show what each call compiles to, why, and the stack it needs",
+    .least_operands = 1,
+    .most_operands = 2,
+    .long_options = explain_options,
+    .run = run_explain,
+};
