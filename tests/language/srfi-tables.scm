@@ -172,6 +172,7 @@
              (hash-by-identity 'a 1) (comparator-if<=> 1 2 'less 'same 'more))
        '(#t #t 0 less))
 
+(check-error (comparator-register-default! (make-default-comparator)) "a type of its own")
 (comparator-register-default!
  (make-comparator point? #t (lambda (a b) (< (point-x a) (point-x b))) point-x))
 

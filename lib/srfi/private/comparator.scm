@@ -83,6 +83,9 @@
 
 (define (comparator-register-default! comparator)
   (expect-comparator 'comparator-register-default! comparator)
+  ;; Such as the default comparator itself, which would then consult itself for ever.
+  (when (eq? (comparator-type-test-predicate comparator) anything?)
+    (%fail 'comparator-register-default! "a comparator for a type of its own" comparator))
   (set! registered (append registered (list comparator))))
 
 ;; Types are ordered by this number. The registered ones follow, and then all others.
