@@ -32,14 +32,22 @@
 
 ;; The trait of an escape is the type that it takes.
 (define-rule (s type) every-type 3
-  (let ((k (fresh-variable 'escape type)))
-    `(call/cc (lambda (,(variable-name k)) ,(expression (extend s (list k)) type)))))
+  (let* ((k (fresh-variable 'escape type))
+         (inner (extend s (list k)))
+         (body (if (chance? 50) (escaping inner type k) (expression inner type))))
+    `(call/cc (lambda (,(variable-name k))
+                ,(replaceable
+                  (one-of body body (winding s body)
+                          `(with-exception-handler (lambda (raised) (note 'seen) 0)
+                                                   (lambda () ,body))))))))
+
+(define (escaping s type k)
+  (let ((leave `(,(variable-name k) ,(expression s (variable-trait k)))))
+    (if (chance? 10) leave `(if ,(expression s 'boolean) ,leave ,(expression s type)))))
 
 (define-rule (s type) every-type 25
   (let ((k (with-role s 'escape)))
-    (and k
-         (let ((leave `(,(variable-name k) ,(expression s (variable-trait k)))))
-           (if (chance? 10) leave `(if ,(expression s 'boolean) ,leave ,(expression s type)))))))
+    (and k (escaping s type k))))
 
 (define (capture s holder)
   `(call/cc (lambda (here) (set! ,(variable-name holder) here) ,(expression s 'real))))

@@ -80,22 +80,46 @@
           `(,(pick '(even? odd?)) ,(expression s 'integer))
           `(,(pick '(exact? inexact? integer? rational? exact-integer?)) ,(expression s 'real))))
 
-;; A test that narrows a variable's range, and arithmetic that may just overflow on either side.
-(define-rule (s type) numeric 8
-  (let ((x (name-of-type s 'integer)) (edge (integer-constant)))
+;;; Ranges. A mistake in one shows only for a value at its very end, so these try several.
+
+(define (sweep s type numbers make-body)
+  (let* ((x (fresh-variable 'integer 'bounded))
+         (inner (repeated (extend s (list x)) (length numbers))))
+    `(begin (for-each (lambda (,(variable-name x)) (note ,(make-body inner (variable-name x))))
+                      (opaque (list ,@(map optional numbers))))
+            ,(expression s type))))
+
+;; A test that narrows a variable's range, and on each side something that may just overflow.
+(define-rule (s type) every-type 5
+  (let ((edge (integer-constant)))
     (define (near) (+ edge (between -1 1)))
-    (define (arm)
+    (define (arm s x)
       (replaceable
        (one-of `(+ ,x ,(- (expt 2 60) (near)))
                `(- ,x ,(+ (expt 2 60) (near)))
-               `(if (,(comparison) ,x ,(near)) ,(expression s type) ,(expression s type))
-               `(,(pick '(quotient remainder modulo * max min)) ,x ,(divisor))
-               `(,(pick '(abs -)) ,x))))
-    (and x `(if ,(either-order (comparison) x edge) ,(arm) ,(arm)))))
+               `(,(comparison) ,x ,(near))
+               `(,(pick '(quotient remainder modulo floor-quotient * max min)) ,x ,(divisor))
+               (one-of `(abs ,x) `(- ,x) (expression s 'real)))))
+    (sweep s type (list (- edge 1) edge (+ edge 1))
+           (lambda (s x) `(if ,(either-order (comparison) x edge) ,(arm s x) ,(arm s x))))))
 
 ;; A result whose range the compiler works out, compared with the ends of that range.
-(define-rule (s type) '(boolean) 10
-  (let ((size (between 1 8)))
-    `(,(comparison)
-      (,(pick '(remainder modulo bitwise-and min max)) ,(expression s 'integer) ,size)
-      ,(pick (list 0 -1 size (- size 1) (- 1 size))))))
+(define-rule (s type) every-type 3
+  (let* ((size (between 1 8))
+         (ends (list (- size) (- 1 size) -1 0 (- size 1) size)))
+    (define (narrowed x)
+      `(,(pick '(remainder remainder modulo quotient bitwise-and bitwise-ior bitwise-xor min max))
+        ,(if (chance? 70) x (narrowed x))
+        ,size))
+    (sweep s type ends
+           (lambda (s x)
+             `(let ((result ,(narrowed x)))
+                (list ,@(map (lambda (end) (optional `(,(comparison) result ,end))) ends)))))))
+
+;; A double beside an integer that it may be unable to hold.
+(define-rule (s type) every-type 2
+  (let ((edge (* (pick '(1 -1)) (expt 2 (between 52 55)))))
+    (and (floats-allowed?)
+         (sweep s type (list (- edge 1) edge (+ edge 1))
+                (lambda (s x)
+                  (either-order (pick '(= < <= + - max)) x (perhaps-opaque (inexact edge))))))))
