@@ -214,7 +214,9 @@ static struct term *set_local(struct simplifier *s, struct local *local, struct 
   return set;
 }
 
-/* In a recursive group, what is not a lambda starts unbound and is assigned in its turn. */
+/* In a recursive group, what is not a lambda starts unbound and is assigned in its turn. The values
+ * of a letrec are all assigned again at the end, where the report has it, as that shows when a
+ * continuation comes back into one of them. */
 static void bind_group(struct simplifier *s, struct context context, const struct node *letrec,
                        const uint32_t *positions, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
@@ -229,17 +231,41 @@ static void bind_group(struct simplifier *s, struct context context, const struc
     struct deferred *deferred = defer(s, context, letrec->let.values[positions[i]], group);
     bind_meaning(s, context.scope, variable, (struct meaning){.deferred = deferred});
   }
+  ARRAY(struct term *) again = {0};
   for (uint32_t i = 0; i < count; i++) {
     const struct variable *variable = letrec->let.variables[positions[i]];
     if (usage_of(variable)->routine) continue;
+    struct local *local = variable_meaning(context.scope, variable)->term->local;
     struct term *initial = simplify(s, non_tail(context), letrec->let.values[positions[i]]);
-    add_effect(s, set_local(s, variable_meaning(context.scope, variable)->term->local, initial));
+    if (letrec->let.may_reenter) {
+      initial = settle(s, (struct meaning){.term = initial}, FALSE_VALUE).term;
+      PUSH(s->scratch, again, set_local(s, local, initial));
+    }
+    add_effect(s, set_local(s, local, initial));
   }
+  for (size_t i = 0; i + 1 < again.count; i++) add_effect(s, again.items[i]);
+}
+
+/* Whether a continuation might be captured while one of these is evaluated. */
+static bool may_capture(instance *rt, struct node *const *nodes, uint32_t count) {
+  check_c_stack(rt);
+  for (uint32_t i = 0; i < count; i++) {
+    const struct node *node = nodes[i];
+    if (node->kind <= NODE_PRIMITIVE || node->kind == NODE_LAMBDA) continue;
+    if (node->kind != NODE_CALL || node->call.callee->kind != NODE_PRIMITIVE ||
+        may_capture(rt, node->call.arguments, node->call.count))
+      return true;
+  }
+  return false;
 }
 
 static void bind_letrec(struct simplifier *s, struct context context, const struct node *letrec) {
   if (!letrec->let.count) return;
   const struct binding_order *order = usage_of(letrec->let.variables[0])->order;
+  if (letrec->let.may_reenter && may_capture(s->rt, letrec->let.values, letrec->let.count)) {
+    bind_group(s, context, letrec, order->positions, letrec->let.count);
+    return;
+  }
   for (uint32_t g = 0; g < order->group_count; g++) {
     const struct binding_group *group = &order->groups[g];
     uint32_t first = order->positions[group->start];

@@ -129,7 +129,7 @@ struct node *expand_let_star(struct expander *x, struct syntax *form) {
   return result;
 }
 
-struct node *expand_letrec(struct expander *x, struct syntax *form) {
+struct node *expand_letrec_star(struct expander *x, struct syntax *form) {
   const struct syntax *bindings = expect_bindings(x, form, 1);
   if (!bindings->count) return expand_body(x, form, 2);
   struct node *let = make_let(x, NODE_LETREC, bindings->count, form->span);
@@ -138,6 +138,12 @@ struct node *expand_letrec(struct expander *x, struct syntax *form) {
   FOR_EACH (i, *bindings) let->let.values[i] = expand_initial(x, bindings->items[i]);
   let->let.body = expand_body(x, form, 2);
   leave_scope(x, scope);
+  return let;
+}
+
+struct node *expand_letrec(struct expander *x, struct syntax *form) {
+  struct node *let = expand_letrec_star(x, form);
+  if (form->items[1]->count) let->let.may_reenter = true;
   return let;
 }
 

@@ -31,7 +31,7 @@
   X(LET_TAILREC, "let-tailrec", expand_let_tailrec)                                                \
   X(LET_STAR, "let*", expand_let_star)                                                             \
   X(LETREC, "letrec", expand_letrec)                                                               \
-  X(LETREC_STAR, "letrec*", expand_letrec)                                                         \
+  X(LETREC_STAR, "letrec*", expand_letrec_star)                                                    \
   X(LET_VALUES, "let-values", expand_let_values)                                                   \
   X(LET_STAR_VALUES, "let*-values", expand_let_star_values)                                        \
   X(DO, "do", expand_do)                                                                           \

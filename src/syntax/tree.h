@@ -106,6 +106,7 @@ struct node {
       struct variable **variables;
       struct node **values;
       uint32_t count;
+      bool may_reenter; /* written as letrec, where a continuation may come back into a value */
       struct node *body;
     } let;
     struct {

@@ -226,4 +226,23 @@
                                                             (k 'second))))))))))
        '((in a) out (out a) second))
 
+;;; Coming back into a value of a letrec assigns all its variables again, in the same locations
+
+(check (let ((back #f))
+         (letrec ((a (list 'a))
+                  (b (call/cc (lambda (k) (set! back k) 'first))))
+           (when (eq? b 'first)
+             (set! a 'changed)
+             (back 'second))
+           (list a b)))
+       '((a) second))
+
+(check (let ((back #f) (read-earlier #f))
+         (letrec ((x (call/cc (lambda (k) (set! back k) 1))))
+           (unless read-earlier
+             (set! read-earlier (lambda () x))
+             (back 2))
+           (read-earlier)))
+       2)
+
 (check-done)
