@@ -63,12 +63,17 @@
   (make-samples 0 1 3 (list 1 2 3) (vector 1 2 3) (string #\a #\b #\c) (bytevector 1 2 255) #\a
                 (answering 1) (answering #f)))
 
+(define (circular . items)
+  (set-cdr! (list-tail items (- (length items) 1)) items)
+  items)
+
 (define samples
   (append ordinary
           (make-samples -1 256 #xd800 (- (expt 2 60) 1) (- (expt 2 60)) (expt 2 60) (- (expt 10 30))
                         1/3 2. -0. 1e308 -inf.0 +nan.0 (make-rectangular 1 2.5)
                         #t #f 'symbol #\x10ffff (eof-object) (if #f #f) (make-thing)
                         '() (cons 1 2) (list (cons 1 2) (list 3)) (list #\a "b")
+                        (circular (cons 1 2))
                         (vector) (string) (string #\x3bb #\null)
                         (open-input-string "(a") (open-input-bytevector (bytevector 255))
                         (open-output-string) (open-output-bytevector)
@@ -106,20 +111,28 @@
        (string? (error-object-message raised))
        (contains? (error-object-message raised) text)))
 
+;; Going a huge number of steps round a circular list is legitimate work.
+(define (endless? call)
+  (and (member '(circular (cons 1 2)) call)
+       (or (member '(- (expt 2 60) 1) call) (member '(expt 2 60) call))))
+
 ;; Gives what was raised, if anything was.
 (define (attempt name way arguments invoke)
   (let ((call (cons name (map car arguments))))
-    (when (pair? chosen) (say way call))
-    (set! calls (+ calls 1))
-    (guard (raised ((says? raised "fault in Ringtail")
-                    (set! faults (+ faults 1))
-                    (say 'FAULT way call (error-object-message raised)))
-                   (else raised))
-      (parameterize ((current-output-port (open-output-string))
-                     (current-error-port (open-output-string))
-                     (current-input-port (open-input-string "a")))
-        (call-with-values (lambda () (invoke (map (lambda (sample) ((cdr sample))) arguments)))
-          (lambda results (for-each (lambda (result) (adopt! result call)) results)))))))
+    (and (not (endless? call)) (attempt-call call way arguments invoke))))
+
+(define (attempt-call call way arguments invoke)
+  (when (pair? chosen) (say way call))
+  (set! calls (+ calls 1))
+  (guard (raised ((says? raised "fault in Ringtail")
+                  (set! faults (+ faults 1))
+                  (say 'FAULT way call (error-object-message raised)))
+                 (else raised))
+    (parameterize ((current-output-port (open-output-string))
+                   (current-error-port (open-output-string))
+                   (current-input-port (open-input-string "a")))
+      (call-with-values (lambda () (invoke (map (lambda (sample) ((cdr sample))) arguments)))
+        (lambda results (for-each (lambda (result) (adopt! result call)) results))))))
 
 (define (random-arguments count)
   (tabulate count

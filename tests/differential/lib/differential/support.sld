@@ -28,10 +28,20 @@
             ((and (real? x) (< (* (abs (numerator x)) (denominator x)) (expt 2 130))) x)
             (else 3)))
 
+    (define (says-first? condition text)
+      (let ((message (error-object-message condition)))
+        (equal? text (string-copy message 0 (min (string-length text) (string-length message))))))
+
+    ;; A consumer that call-with-values has inlined counts values, and any other counts arguments.
+    (define (miscount? x)
+      (and (error-object? x)
+           (or (says-first? x "expected ") (says-first? x "anonymous procedure: expected "))))
+
     (define (show x)
       (write-char #\space)
       (cond ((point? x) (write (list 'point (point-x x) (point-y x))))
             ((procedure? x) (write 'procedure))
+            ((miscount? x) (write 'miscount))
             ((error-object? x) (write (cons (error-object-message x) (error-object-irritants x))))
             (else (write x))))
 

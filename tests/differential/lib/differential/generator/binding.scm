@@ -15,8 +15,9 @@
 ;; `make-body` takes the inner scope and gives an expression.
 (define (with-variables s make-body)
   (let ((variables (new-variables (between 1 3))))
-    `(let ,(map optional (bindings s variables))
-       ,(make-body (extend s variables)))))
+    `(,(if (chance? 90) 'let (pick '(let* letrec)))
+      ,(map optional (bindings s variables))
+      ,(make-body (extend s variables)))))
 
 (define-rule (s type) every-type 8
   (with-variables s (lambda (inner) (expression inner type))))
