@@ -6,6 +6,7 @@ project(
   LANGUAGES C)
 
 option(RINGTAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RINGTAIL_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(RINGTAIL_STATIC "Also build ringtail-static, which needs no shared library" OFF)
 string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} is_top_level)
 
@@ -26,6 +27,9 @@ if(RINGTAIL_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+elseif(RINGTAIL_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 
 include(cmake/Dependencies.cmake)
@@ -75,7 +79,16 @@ if(RINGTAIL_STATIC)
   include(cmake/Static.cmake)
 endif()
 
-if(is_top_level)
+if(NOT is_top_level)
+  # A project that has this one as a subdirectory builds only what it links with.
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+  return()
+endif()
+
+include(cmake/Install.cmake)
+
+option(BUILD_TESTING "Build the tests and the benchmarks that are in C" ON)
+if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
 endif()

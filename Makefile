@@ -3,17 +3,22 @@
 #   make          builds the optimised command, build/ringtail
 #   make demo     installs missing packages, builds, and runs an example
 #   make test     installs missing packages, builds, and runs the tests
+#   make install  builds, and installs under PREFIX (/usr/local)
+#   make deb      builds, and makes a Debian package in the build folder
+#   make test-install   tries each way of installing and of linking with the library
+#   make test-threads   runs instances on several threads under ThreadSanitizer
 #   make lint     checks the C with clang-format and clang-tidy, and the scripts with shellcheck
 #   make bench    times the programs in bench/ beside Chez Scheme
 #   make clean    removes the build folder
 
 BUILD ?= build
+PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure demo test lint bench clean
+.PHONY: all configure demo test install deb test-install test-threads lint bench clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -31,6 +36,25 @@ test:
 	@$(MAKE) all
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+deb:
+	@tools/install-packages build install
+	@$(MAKE) all
+	cd $(BUILD) && cpack
+
+test-install:
+	@tools/install-packages build install
+	JOBS=$(JOBS) tests/install
+
+# ThreadSanitizer cannot cope with the widest randomisation of addresses, so setarch turns it off.
+test-threads:
+	cmake -S . -B $(BUILD)-threads -DRINGTAIL_SANITIZE_THREADS=ON -DCMAKE_BUILD_TYPE=Debug
+	cmake --build $(BUILD)-threads --parallel $(JOBS) --target embedding_threads
+	setarch -R ctest --test-dir $(BUILD)-threads -R embedding/threads --output-on-failure \
+	  --no-tests=error
+
 lint: configure
 	tools/lint $(BUILD) $(JOBS)
 
@@ -38,6 +62,7 @@ bench:
 	@tools/install-packages build bench
 	@$(MAKE) all
 	bench/run $(BUILD)/ringtail
+	$(BUILD)/bench-embedding
 
 clean:
 	rm -rf $(BUILD)

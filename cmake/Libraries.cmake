@@ -4,7 +4,8 @@
 # ringtail_: the shared one by a version script, the static one by being a single object in which
 # all other names are local.
 
-set(dependencies Ringtail::gmp Ringtail::unistring m ${CMAKE_DL_LIBS})
+set(dependencies $<BUILD_INTERFACE:Ringtail::gmp> $<BUILD_INTERFACE:Ringtail::unistring>
+                 $<INSTALL_INTERFACE:gmp> $<INSTALL_INTERFACE:unistring> m ${CMAKE_DL_LIBS})
 set(export_map ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 
 add_library(ringtail_shared SHARED $<TARGET_OBJECTS:ringtail_objects>)

@@ -67,6 +67,8 @@ foreach(page IN LISTS pages)
 endforeach()
 
 add_subdirectory(embedding)
+set_property(TEST docs/embedding APPEND PROPERTY ENVIRONMENT PKG_CONFIG_PATH=${PROJECT_BINARY_DIR})
+add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-packaging $<TARGET_FILE:ringtail>)
 
 # The analyses: sessions in the same form, and properties of random programs.
 set(sessions contexts commands)

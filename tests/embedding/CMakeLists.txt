@@ -35,3 +35,11 @@ if(LOCALEDEF)
   set_tests_properties(${default_engine}/embedding/process
                        PROPERTIES ENVIRONMENT "LOCPATH=${locales};RINGTAIL_TEST_LOCALE=comma")
 endif()
+
+# These are built here so that the linters see them.
+add_executable(example_host ${PROJECT_SOURCE_DIR}/examples/embedding/host.c)
+add_executable(bench_instances ${PROJECT_SOURCE_DIR}/bench/embedding/instances.c)
+set_target_properties(bench_instances PROPERTIES OUTPUT_NAME bench-embedding
+                                                 RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(example_host PRIVATE Ringtail::static)
+target_link_libraries(bench_instances PRIVATE Ringtail::ringtail)
