@@ -38,7 +38,7 @@ void ringtail_interrupt(ringtail *scheme) {
 }
 
 void ringtail_cancel_interrupt(ringtail *scheme) {
-  if (scheme->run_depth) return;
+  if (scheme->run_depth || !atomic_load(&scheme->rt->session->must_stop)) return;
   atomic_store(&scheme->rt->interrupt_requested, false);
   atomic_store(&scheme->rt->session->must_stop, false);
 }

@@ -17,21 +17,32 @@ struct definition {
   struct map exported; /* from a symbol to its binding */
 };
 
+static const char *name_word(struct expander *x, const struct syntax *form, struct syntax *part) {
+  if (is_symbol(part->datum)) return symbol_name(part->datum);
+  if (!is_fixnum(part->datum) || fixnum_value(part->datum) < 0)
+    syntax_expected(x->rt, form, part, "a name or a natural number in a library name");
+  return arena_format(x->arena, "%" PRId64, fixnum_value(part->datum));
+}
+
+/* Start-up reads some seventy of these, so it does without printf. */
 struct library_name parse_library_name(struct expander *x, const struct syntax *form,
                                        struct syntax *name) {
+  static const char suffix[] = ".sld";
   expect_list(x->rt, form, name, 1, ANY_LENGTH, "a library name, such as (scheme base)");
-  const char *text = "(", *path = "";
+  check_limits(x, name);
+  size_t size = sizeof suffix;
+  FOR_EACH (i, *name) size += strlen(name_word(x, form, name->items[i])) + 1;
+  char *text = arena_allocate(x->arena, size), *path = arena_allocate(x->arena, size);
+  char *text_end = text, *path_end = path;
   FOR_EACH (i, *name) {
-    value part = name->items[i]->datum;
-    if (!is_symbol(part) && !(is_fixnum(part) && fixnum_value(part) >= 0))
-      syntax_expected(x->rt, form, name->items[i], "a name or a natural number in a library name");
-    check_limits(x, name);
-    const char *word = is_symbol(part) ? symbol_name(part)
-                                       : arena_format(x->arena, "%" PRId64, fixnum_value(part));
-    bool last = i + 1 == name->count;
-    text = arena_format(x->arena, "%s%s%s", text, word, last ? ")" : " ");
-    path = arena_format(x->arena, "%s%s%s", path, word, last ? ".sld" : "/");
+    const char *word = name_word(x, form, name->items[i]);
+    *text_end++ = i ? ' ' : '(';
+    if (i) *path_end++ = '/';
+    text_end = stpcpy(text_end, word);
+    path_end = stpcpy(path_end, word);
   }
+  *text_end = ')';
+  memcpy(path_end, suffix, sizeof suffix);
   return (struct library_name){text, path};
 }
 
@@ -87,6 +98,8 @@ const struct library *find_library(struct expander *x, struct library_name name,
   if (library) return library;
 
   const struct source *source = library_source(x, name, at);
+  struct arena_mark mark = arena_mark(x->arena);
+  const struct syntax *latest = x->latest;
   struct forms forms = syntax_read_all(x->arena, source, false);
   FOR_EACH (i, forms) {
     struct syntax *form = forms.items[i];
@@ -96,6 +109,8 @@ const struct library *find_library(struct expander *x, struct library_name name,
     if (!loaded_library(x->rt, parse_library_name(x, form, form->items[1]).text))
       define_library(x, form);
   }
+  x->latest = latest;
+  arena_release(x->arena, mark);
   library = loaded_library(x->rt, name.text);
   if (!library)
     syntax_error(x->rt, at, "import: %s does not define the library %s", source->name, name.text);
