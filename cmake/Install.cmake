@@ -49,7 +49,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION lisp)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${packaging}/triggers)
 # dpkg-shlibdeps cannot see the libraries that are opened on demand.
 string(REPLACE ".so." "" CPACK_DEBIAN_PACKAGE_DEPENDS ${ffi_soname})
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libedit2, libcapstone4 | libcapstone5")

@@ -62,6 +62,7 @@ static void measure_instances(void) {
          (kilobytes("Rss:") - resident[1]) / (INSTANCES - 1));
   double before = nanoseconds();
   for (int i = 0; i < INSTANCES; i++) ringtail_destroy(instances[i]);
+  printf("the quickest of those          %6.2f ms\n", times[0] / 1e6);
   printf("destroying one                 %6.2f ms\n", (nanoseconds() - before) / INSTANCES / 1e6);
 }
 

@@ -8,6 +8,8 @@
 
 enum { FIRST_BUCKET_COUNT = 1 << 10, SYMBOL_LENGTH_LIMIT = 1 << 30 };
 
+_Static_assert(_Alignof(max_align_t) >= OBJECT_ALIGNMENT, "malloc aligns a symbol for its tag");
+
 struct symbol_table {
   size_t count, bucket_count;
   struct symbol *buckets[];
@@ -59,7 +61,7 @@ value symbol_intern(instance *rt, const char *name, size_t length) {
       return tag_pointer(symbol, TAG_SYMBOL);
 
   size_t size = symbol_size(length);
-  symbol = aligned_alloc(OBJECT_ALIGNMENT, size);
+  symbol = malloc(size);
   if (!symbol) raise_out_of_memory(rt);
   *symbol = (struct symbol){.hash = hash, .length = (uint32_t)length};
   if (length) memcpy(symbol->name, name, length);

@@ -2,6 +2,7 @@
 #include "syntax/environment.h"
 
 #include "runtime/object.h"
+#include "syntax/library.h"
 
 struct library_table *library_table(instance *rt) {
   if (rt->libraries) return rt->libraries;
@@ -46,6 +47,7 @@ struct entry environment_find(instance *rt, struct environment *environment, str
   }
   if (name.alias) return (struct entry){0};
   if (environment->kind == ENVIRONMENT_CORE) return find_primitive(rt, environment, name);
+  if (environment->kind == ENVIRONMENT_PRELUDE) return prelude_find(rt, name.symbol);
   if (!environment->parent) return (struct entry){0};
   struct entry inherited = environment_find(rt, environment->parent, name, LATEST);
   return (struct entry){.binding = inherited.binding, .imported = true};
@@ -84,6 +86,7 @@ struct binding *environment_global(instance *rt, struct environment *environment
 value environment_names(instance *rt, const struct environment *environment) {
   value names = NULL_VALUE;
   for (const struct environment *holder = environment; holder; holder = holder->parent) {
+    if (holder->kind == ENVIRONMENT_PRELUDE) holder = textbook_environment(rt);
     for (size_t i = 0; i < holder->entries.capacity; i++) {
       const struct map_entry *slot = &holder->entries.entries[i];
       value key = {slot->key};

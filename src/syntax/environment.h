@@ -105,6 +105,7 @@ enum environment_kind {
   ENVIRONMENT_SCRIPT, /* a file that does not begin with an import */
   ENVIRONMENT_INTERACTION,
   ENVIRONMENT_IMMUTABLE,
+  ENVIRONMENT_PRELUDE, /* has no entries of its own: see prelude_find */
 };
 
 struct environment {
@@ -118,13 +119,14 @@ struct environment {
 /* The front end's part of the instance. */
 struct library_table {
   struct unit *unit; /* owns the slots of all globals, and the trees of (ringtail core) */
-  struct environment *core, *standard, *interaction, *keywords_of_r5rs;
+  struct environment *core, *standard, *textbook, *interaction, *keywords_of_r5rs;
   struct map libraries;           /* by the symbol whose name is the library's, written out */
   struct map import_environments; /* likewise, by import sets */
   const char *program_directory;  /* empty, or ending in a slash */
   struct core_definition *wanted; /* referred to, but not queued yet */
   ARRAY(struct toplevel_form) queue;
   size_t queue_start;
+  uint32_t prelude_searches;
   uintptr_t alias_count;
   struct supervisor supervisor;
   bool has_curried;      /* some curried procedure has been expanded */

@@ -5,10 +5,19 @@
 #include "runtime/symbol.h"
 #include "syntax/library.h"
 
-enum { LONGEST_CACHE_KEY = 1 << 16, REPORT_VERSION = 5 };
+enum { LONGEST_CACHE_KEY = 1 << 16, REPORT_VERSION = 5, PRELUDE_SEARCH_LIMIT = 200 };
 
 static value standard_name(instance *rt, const char *word, size_t length) {
   return list2(rt, symbol_pinned(rt, "scheme"), symbol_intern(rt, word, length));
+}
+
+/* Whether it is in lib/scheme, and the host allows it. */
+static bool is_standard_library(instance *rt, const struct embedded_file *file) {
+  if (!is_under(file, "scheme/")) return false;
+  const char *word = file->path + strlen("scheme/");
+  return !rt->options.allowed_libraries ||
+         instance_allows(
+             rt, arena_format(&rt->scratch, "(scheme %.*s)", (int)strcspn(word, "."), word));
 }
 
 /* A list of the names of the allowed libraries in lib/scheme, in the order of their files. */
@@ -17,12 +26,9 @@ static value standard_names(instance *rt) {
   while (file->path) file++;
   value names = NULL_VALUE;
   while (file != embedded_files) {
-    if (!is_under(--file, "scheme/")) continue;
+    if (!is_standard_library(rt, --file)) continue;
     const char *word = file->path + strlen("scheme/");
-    int length = (int)strcspn(word, ".");
-    if (!rt->options.allowed_libraries ||
-        instance_allows(rt, arena_format(&rt->scratch, "(scheme %.*s)", length, word)))
-      names = cons(rt, standard_name(rt, word, (size_t)length), names);
+    names = cons(rt, standard_name(rt, word, strcspn(word, ".")), names);
   }
   return names;
 }
@@ -57,9 +63,38 @@ struct environment *standard_environment(instance *rt) {
 }
 
 struct environment *textbook_environment(instance *rt) {
-  if (!instance_allows(rt, "(ringtail textbook)")) return standard_environment(rt);
-  value textbook = list2(rt, symbol_pinned(rt, "ringtail"), symbol_pinned(rt, "textbook"));
-  return import_environment(rt, cons(rt, textbook, standard_names(rt)));
+  struct library_table *table = library_table(rt);
+  if (table->textbook) return table->textbook;
+  value names = standard_names(rt);
+  if (instance_allows(rt, "(ringtail textbook)"))
+    names =
+        cons(rt, list2(rt, symbol_pinned(rt, "ringtail"), symbol_pinned(rt, "textbook")), names);
+  return table->textbook = import_environment(rt, names);
+}
+
+static bool exports_word(const struct embedded_file *file, const struct symbol *word) {
+  const char *start = strstr(file->text, "(export ");
+  size_t length = word->length;
+  if (!length || strcspn(word->name, " \n()") != length) return false;
+  const char *end = strchr(start, ')');
+  for (const char *at = start; (at = strstr(at + 1, word->name)) && at < end;)
+    if (strchr(" \n", at[-1]) && strchr(" \n)", at[length])) return true;
+  return false;
+}
+
+/* Importing all of R7RS would be half the cost of starting. But each file in lib/scheme only lists
+ * names of (ringtail core), so until that would be the slower way, a name is sought in their text.
+ */
+struct entry prelude_find(instance *rt, value symbol) {
+  struct library_table *table = library_table(rt);
+  struct name name = {symbol, NULL};
+  if (table->textbook || ++table->prelude_searches > PRELUDE_SEARCH_LIMIT ||
+      exports_word(find_embedded("ringtail/textbook.sld"), as_symbol(symbol)))
+    return environment_find(rt, textbook_environment(rt), name, LATEST);
+  struct entry entry = environment_find(rt, core_environment(rt), name, LATEST);
+  for (const struct embedded_file *file = embedded_files; entry.binding && file->path; file++)
+    if (is_standard_library(rt, file) && exports_word(file, as_symbol(symbol))) return entry;
+  return (struct entry){0};
 }
 
 const char *standard_library_exporting(instance *rt, value symbol) {
@@ -79,7 +114,7 @@ struct environment *interaction_environment(instance *rt) {
   struct library_table *table = library_table(rt);
   if (table->interaction) return table->interaction;
   struct environment *environment = environment_create(rt, ENVIRONMENT_INTERACTION);
-  environment->parent = textbook_environment(rt);
+  environment->parent = environment_create(rt, ENVIRONMENT_PRELUDE);
   table->interaction = environment;
   return environment;
 }

@@ -52,7 +52,7 @@ static void expand_whole_file(struct expander *x, void *context) {
   if (first < forms.count && !starts_with(forms.items[first], "import")) {
     if (!program->regardless && mentions_evaluation(x, forms)) return;
     x->environment->kind = ENVIRONMENT_SCRIPT;
-    x->environment->parent = textbook_environment(x->rt);
+    x->environment->parent = environment_create(x->rt, ENVIRONMENT_PRELUDE);
   }
   expand_toplevel(x, forms);
   program->expanded = true;

@@ -69,9 +69,26 @@ static void test_with_files(unsigned flags) {
   ringtail_destroy(scheme);
 }
 
+/* A new top level looks its first names up without importing their libraries. */
+static void test_first_names(unsigned flags) {
+  ringtail *scheme = make_instance((ringtail_options){.flags = flags});
+  CHECK_EVAL(scheme, "(list (* 2 3) (exact->inexact 1) (cadddr '(1 2 3 4)) (zero? 0))",
+             "(6 1.0 4 #t)");
+  CHECK_EVAL(scheme, "(define first car) (import (scheme base)) (eq? first car)", "#t");
+  CHECK_EVAL(scheme, "(list nil true)", "(() #t)");
+  ringtail_destroy(scheme);
+  static const char *const hidden[] = {"%fail", "pointer?", "export", "|car cdr|", "||", "exit"};
+  for (size_t i = 0; i < sizeof hidden / sizeof *hidden; i++) {
+    scheme = make_instance((ringtail_options){.libraries = LIST("(scheme base)"), .flags = flags});
+    CHECK_FAILS(scheme, hidden[i], RINGTAIL_ERROR, "unbound variable");
+    ringtail_destroy(scheme);
+  }
+}
+
 void run_tests(unsigned flags) {
   test_without_files(flags);
   test_with_files(flags);
+  test_first_names(flags);
   ringtail *scheme =
       make_instance((ringtail_options){.libraries = (const char *[]){NULL}, .flags = flags});
   CHECK_FAILS(scheme, "car", RINGTAIL_ERROR, "unbound variable");
