@@ -23,3 +23,11 @@ string(REGEX MATCH "libffi\\.so\\.[0-9]+" ffi_soname ${ffi_file})
 set_source_files_properties(
   src/builtins/foreign/call.c PROPERTIES COMPILE_DEFINITIONS LIBFFI_SONAME="${ffi_soname}"
                                          INCLUDE_DIRECTORIES ${ffi_INCLUDE_DIR})
+
+# libedit likewise, when the REPL starts on a terminal.
+ringtail_require(edit histedit.h libedit-dev)
+file(REAL_PATH ${edit_LIBRARY} edit_file)
+string(REGEX MATCH "libedit\\.so\\.[0-9]+" edit_soname ${edit_file})
+set_source_files_properties(
+  src/cli/editor.c PROPERTIES COMPILE_DEFINITIONS LIBEDIT_SONAME="${edit_soname}"
+                              INCLUDE_DIRECTORIES ${edit_INCLUDE_DIR})

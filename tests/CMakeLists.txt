@@ -85,3 +85,14 @@ foreach(engine IN LISTS engines)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/analysis/run-properties $<TARGET_FILE:ringtail>
                    ${engine})
 endforeach()
+
+# The command itself, through pipes and on a terminal.
+add_executable(terminal terminal.c)
+target_link_libraries(terminal PRIVATE util)
+foreach(engine IN LISTS engines)
+  add_test(NAME ${engine}/command
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:ringtail> ${engine})
+  add_test(NAME ${engine}/terminal
+           COMMAND terminal $<TARGET_FILE:ringtail> history-${engine} --engine=${engine})
+  set_tests_properties(${engine}/command ${engine}/terminal PROPERTIES TIMEOUT 180)
+endforeach()

@@ -5,6 +5,7 @@
 #include "builtins/port.h"
 #include "report/diagnostic.h"
 
+#include <signal.h>
 #include <sys/resource.h>
 
 enum { WANTED_C_STACK = 112 << 20, C_STACK_MARGIN = 1 << 20 };
@@ -30,15 +31,36 @@ instance *process_session(struct options options) {
   return rt;
 }
 
-int conclude(instance *rt, enum outcome outcome) {
+void process_watch_signals(void (*handler)(int)) {
+  sigaction(SIGINT, &(struct sigaction){.sa_handler = handler}, NULL);
+  sigaction(SIGPIPE, &(struct sigaction){.sa_handler = handler}, NULL);
+}
+
+void process_take_signal(instance *rt, int signal_number) {
+  if (signal_number == SIGPIPE) rt->pipe_is_closed = true;
+  instance_interrupt(rt);
+}
+
+void process_stop_watching(const instance *rt) {
+  (void)signal(SIGINT, SIG_DFL);
+  (void)signal(SIGPIPE, SIG_DFL);
+  if (rt->pipe_is_closed) (void)raise(SIGPIPE);
+}
+
+bool flush_ports(instance *rt) {
   const char *name;
   int error = ports_flush_all(rt, &name);
+  if (error && !rt->pipe_is_closed)
+    report_error(rt, stderr, "cannot write %s: %s", name, strerror(error));
+  return !error;
+}
+
+int conclude(instance *rt, enum outcome outcome) {
+  bool flushed = flush_ports(rt);
   int status = outcome == OUTCOME_EXITED ? rt->exit_status : 0;
   if (outcome == OUTCOME_UNCAUGHT || outcome == OUTCOME_REFUSED) {
-    report_failure(rt, stderr);
+    if (!rt->pipe_is_closed) report_failure(rt, stderr);
     status = outcome == OUTCOME_UNCAUGHT ? STATUS_UNCAUGHT : STATUS_SOURCE_ERROR;
   }
-  if (!error) return status;
-  report_error(rt, stderr, "cannot write %s: %s", name, strerror(error));
-  return status ? status : STATUS_UNCAUGHT;
+  return status || flushed ? status : STATUS_UNCAUGHT;
 }

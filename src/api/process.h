@@ -10,6 +10,16 @@ enum { STATUS_SOURCE_ERROR = 1, STATUS_USAGE = 2, STATUS_UNCAUGHT = 70 };
  * why, if the system refuses memory. */
 instance *process_session(struct options options);
 
+/* Ctrl-C and a closed pipe both interrupt the program, so that its winders run and its ports are
+ * flushed. `handler` passes them to process_take_signal. */
+void process_watch_signals(void (*handler)(int));
+void process_take_signal(instance *rt, int signal_number);
+/* Call it before the instance goes. If a pipe was closed, the process ends here, by SIGPIPE. */
+void process_stop_watching(const instance *rt);
+
+/* Gives false, having reported it, if a port cannot be flushed. */
+bool flush_ports(instance *rt);
+
 /* Flushes the ports, reports any failure, and gives the exit status. */
 int conclude(instance *rt, enum outcome outcome);
 

@@ -156,9 +156,9 @@ int run_bundle(const struct bundle *bundle, const struct emitted_program *emitte
   instance *rt = *launch.running = open_shipment(&shipment, options, emitted != NULL);
   int status = STATUS_UNCAUGHT;
   if (rt) {
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = launch.interrupt}, NULL);
+    process_watch_signals(launch.interrupt);
     status = run_shipment(rt, &shipment, command_name(launch));
-    (void)signal(SIGINT, SIG_DFL);
+    process_stop_watching(rt);
   }
   close_shipment(&shipment);
   return status;
@@ -173,4 +173,6 @@ int ringtail_run_emitted(const struct emitted_program *program, int count, char 
   return run_bundle(&bundle, program, launch);
 }
 
-void ringtail_interrupt_emitted(instance *rt) { instance_interrupt(rt); }
+void ringtail_interrupt_emitted(instance *rt, int signal_number) {
+  process_take_signal(rt, signal_number);
+}

@@ -33,6 +33,7 @@ int run_bundle(const struct bundle *bundle, const struct emitted_program *emitte
 __attribute__((visibility("default"))) int
 ringtail_run_emitted(const struct emitted_program *program, int count, char **arguments,
                      instance *volatile *running, void (*interrupt)(int));
-__attribute__((visibility("default"))) void ringtail_interrupt_emitted(instance *rt);
+__attribute__((visibility("default"))) void ringtail_interrupt_emitted(instance *rt,
+                                                                       int signal_number);
 
 #endif

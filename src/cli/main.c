@@ -1,25 +1,22 @@
 /* The ringtail command. */
 #include "api/session.h"
-#include "builtins/port.h"
-#include "builtins/printer.h"
 #include "cli/build.h"
 #include "cli/options.h"
+#include "cli/repl.h"
+#include "cli/results.h"
 #include "cli/subcommands.h"
 #include "report/diagnostic.h"
 #include "runtime/condition.h"
+#include "runtime/heap.h"
 #include "runtime/stack.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 
 /* For the signal handler, which has no other way to it. */
 static instance *volatile running;
 
-static void interrupt(int signal_number) {
-  (void)signal_number;
-  instance_interrupt(running);
-}
+static void interrupt(int signal_number) { process_take_signal(running, signal_number); }
 
 struct loading {
   const char *name, *text;
@@ -34,6 +31,7 @@ static void load_source(instance *rt, void *context) {
 }
 
 static int run_command(instance *rt, const struct command *command) {
+  if (!command->file && !command->expression_count) return run_repl(rt);
   enum outcome outcome = OUTCOME_RETURNED;
   for (size_t i = 0; i < command->expression_count && outcome == OUTCOME_RETURNED; i++) {
     struct loading loading = {"<command line>", command->expressions[i].text, NULL};
@@ -41,10 +39,8 @@ static int run_command(instance *rt, const struct command *command) {
     outcome = catch_conditions(rt, load_source, &loading)
                   ? run_each_form(rt, loading.source, &result)
                   : OUTCOME_REFUSED;
-    const char *name;
-    if (outcome == OUTCOME_RETURNED && command->expressions[i].prints &&
-        !ports_flush_all(rt, &name))
-      puts(print_abbreviated(rt, result, PRINT_WRITE, 1 << 20));
+    if (outcome == OUTCOME_RETURNED && command->expressions[i].prints)
+      outcome = print_result(rt, result);
   }
   if (command->file && outcome == OUTCOME_RETURNED) {
     struct loading loading = {command->file, NULL, NULL};
@@ -83,10 +79,10 @@ int main(int count, char **arguments) {
   instance *rt = running = process_session(command.options);
   int status = STATUS_UNCAUGHT;
   if (rt) {
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    process_watch_signals(interrupt);
     status = command.subcommand ? command.subcommand->run(rt, &command) : run_command(rt, &command);
     if (command.shows_statistics) print_statistics(rt, nanoseconds_now() - start);
-    (void)signal(SIGINT, SIG_DFL);
+    process_stop_watching(rt);
     instance_destroy(rt);
   }
   free_command(&command);

@@ -100,6 +100,7 @@ static void add_place(struct decoder *d, const struct place *place, bool is_tail
     start_frame(d, step);
     return;
   }
+  if (d->rt->options.history == HISTORY_OFF) return; /* though inlining has kept it */
   /* Inlining can leave several hops of one loop, where a trail would have only the last. */
   struct history_frame *frame = &LAST(d->history.frames);
   if (!record && step.loop && frame->tail_calls.count && LAST(frame->tail_calls).loop) return;
@@ -187,6 +188,18 @@ static void add_repeats(struct decoder *d, const struct backtrace_entry *entry) 
   if (left) add_recorded_gap(d, left * period);
 }
 
+static void join_equal_frames(struct history *history) {
+  struct history_frame *frames = history->frames.items;
+  size_t kept = 0;
+  FOR_EACH (i, history->frames) {
+    if (kept && history_frames_agree(&frames[kept - 1], &frames[i]))
+      frames[kept - 1].count += frames[i].count;
+    else
+      frames[kept++] = frames[i];
+  }
+  history->frames.count = kept;
+}
+
 struct history read_history(instance *rt, struct arena *arena, value backtrace) {
   struct decoder d = {.rt = rt, .arena = arena, .state = FRAME_HIDDEN};
   const struct backtrace *recorded = as_object(backtrace);
@@ -199,6 +212,7 @@ struct history read_history(instance *rt, struct arena *arena, value backtrace) 
       add_recorded_gap(&d, entry->count);
     }
   }
+  if (rt->options.history != HISTORY_FULL) join_equal_frames(&d.history);
   return d.history;
 }
 

@@ -182,11 +182,17 @@ static void add_row(instance *rt, struct listing *listing, struct row row) {
 /* How many of the frames after the first `period` are each like the one `period` before. */
 static size_t repeating_frames(const struct history_frame *frames, size_t count, size_t period) {
   size_t end = period;
-  while (end < count && frames[end].at.procedure && frames[end].count == 1 &&
-         frames[end - period].count == 1 &&
+  while (end < count && frames[end].count == frames[end - period].count &&
          history_frames_agree(&frames[end], &frames[end - period]))
     end++;
   return end - period;
+}
+
+static void list_frame(instance *rt, struct listing *listing, const struct history_frame *frame) {
+  bool folds = frame->count >= FEWEST_FOLDED;
+  for (uint64_t left = folds ? 1 : frame->count; left; left--)
+    add_row(rt, listing, (struct row){.frame = frame, .count = 1});
+  if (folds) add_row(rt, listing, (struct row){.count = frame->count - 1, .period = 1});
 }
 
 /* Lists the first of `frames`, or the cycle that starts with it. Gives how many that took up. */
@@ -199,15 +205,14 @@ static size_t list_next(instance *rt, struct listing *listing, const struct hist
   for (size_t period = 1; period <= LONGEST_PERIOD; period++) {
     size_t repeats = repeating_frames(frames, count, period);
     if (repeats < (FEWEST_FOLDED - 1) * period) continue;
-    for (size_t i = 0; i < period; i++)
-      add_row(rt, listing, (struct row){.frame = &frames[i], .count = 1});
-    add_row(rt, listing, (struct row){.count = repeats, .period = period});
+    uint64_t first = listing->next_number;
+    for (size_t i = 0; i < period; i++) list_frame(rt, listing, &frames[i]);
+    struct row remark = {.period = listing->next_number - first};
+    for (size_t i = 0; i < repeats; i++) remark.count += frames[period + i].count;
+    add_row(rt, listing, remark);
     return period + repeats;
   }
-  bool folds = frames->count >= FEWEST_FOLDED;
-  for (uint64_t left = folds ? 1 : frames->count; left; left--)
-    add_row(rt, listing, (struct row){.frame = frames, .count = 1});
-  if (folds) add_row(rt, listing, (struct row){.count = frames->count - 1, .period = 1});
+  list_frame(rt, listing, frames);
   return 1;
 }
 
@@ -249,7 +254,8 @@ void text_write_backtrace(instance *rt, const struct history *history, size_t li
     lines += row_lines(&listing, head++);
   if (head < tail)
     for (size_t i = tail; i < listing.rows.count; i++)
-      if (rows[i].period > i - tail) tail = i + 1; /* it speaks of frames that are left out */
+      if (rows[i].number - rows[i].period < rows[tail].number)
+        tail = i + 1; /* it speaks of frames that are left out */
 
   struct pen pen = pen_for(stream);
   put(pen, NULL, "backtrace, most recent call first:\n");

@@ -82,9 +82,51 @@ value backtrace_capture(instance *rt, bool whole) {
   return result;
 }
 
+static bool is_brief(const struct backtrace *backtrace) {
+  return backtrace->count && !backtrace->entries[backtrace->count - 1].count;
+}
+
+static bool is_hidden(const struct backtrace_entry *entry) {
+  for (const struct place *place = entry->site->place; place; place = place->outer)
+    if (!place->procedure->hidden) return false;
+  return !entry->trail;
+}
+
+/* Whether `count` entries of a brief backtrace begin `whole`. The last may have been cut short. */
+static bool begins(const struct backtrace_entry *brief, size_t count,
+                   const struct backtrace_entry *whole) {
+  for (size_t i = 0; i < count; i++)
+    if (brief[i].site != whole[i].site || brief[i].trail != whole[i].trail ||
+        (i + 1 < count && brief[i].count != whole[i].count))
+      return false;
+  return true;
+}
+
+/* When a guard or a handler raises a condition again, the frames of the first raise are still
+ * there, under those of the handling. If they are, a brief backtrace can be made whole. */
+static void complete_backtrace(instance *rt, value *slot) {
+  const struct backtrace *brief = as_object(*slot);
+  const struct backtrace_entry *first = brief->entries, *end = first + brief->count - 1;
+  while (first < end && is_hidden(first)) first++;
+  size_t known = (size_t)(end - first);
+  value captured = backtrace_capture(rt, true);
+  struct backtrace *whole = as_object(captured);
+  for (size_t start = 0; known && start + known <= whole->count; start++) {
+    if (!begins(first, known, whole->entries + start)) continue;
+    whole->count -= start;
+    memmove(whole->entries, whole->entries + start, whole->count * sizeof *first);
+    heap_store(rt, slot, captured);
+    return;
+  }
+}
+
 void attach_backtrace(instance *rt, value raised) {
-  if (!is_object(raised, OBJECT_CONDITION) || is_true(as_condition(raised)->backtrace)) return;
-  int64_t kind = fixnum_value(as_condition(raised)->kind);
-  bool whole = is_null(rt->roots[ROOT_HANDLERS]) || kind >= CONDITION_STACK;
-  heap_store(rt, &as_condition(raised)->backtrace, backtrace_capture(rt, whole));
+  if (!is_object(raised, OBJECT_CONDITION)) return;
+  value *slot = &as_condition(raised)->backtrace;
+  bool is_uncaught = is_null(rt->roots[ROOT_HANDLERS]);
+  bool is_exhaustion = fixnum_value(as_condition(raised)->kind) >= CONDITION_STACK;
+  if (!is_true(*slot))
+    heap_store(rt, slot, backtrace_capture(rt, is_uncaught || is_exhaustion));
+  else if (is_uncaught && is_brief(as_object(*slot)))
+    complete_backtrace(rt, slot);
 }

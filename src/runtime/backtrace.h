@@ -22,7 +22,7 @@ struct backtrace {
 value backtrace_capture(instance *rt, bool whole);
 
 /* Gives a condition the backtrace of where it is first raised. If a handler may yet deal with it,
- * that is only the most recent frames. */
+ * that is only the most recent frames, until it turns out that none does. */
 void attach_backtrace(instance *rt, value raised);
 
 #endif

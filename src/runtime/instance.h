@@ -99,6 +99,7 @@ struct instance {
   uint64_t registers[4 * REGISTER_LIMIT];
 
   atomic_bool interrupt_requested;
+  atomic_bool pipe_is_closed; /* that is why, and there is nobody to report to */
   struct options options;
   struct statistics statistics;
   uintptr_t c_stack_floor;

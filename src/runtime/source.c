@@ -23,12 +23,10 @@ static struct position advance(const struct source *source, struct position posi
   return position;
 }
 
-static const struct position first_position = {.line = 1, .column = 1};
-
-static void set_milestones(instance *rt, struct source *source) {
+static void set_milestones(instance *rt, struct source *source, uint32_t line) {
   size_t count = source->length / MILESTONE_DISTANCE + 1;
   struct position *milestones = NEW_ARRAY(&rt->permanent, struct position, count);
-  milestones[0] = first_position;
+  milestones[0] = (struct position){.line = line, .column = 1};
   for (size_t i = 1; i < count; i++)
     milestones[i] =
         advance(source, milestones[i - 1], (i - 1) * MILESTONE_DISTANCE, i * MILESTONE_DISTANCE);
@@ -37,6 +35,11 @@ static void set_milestones(instance *rt, struct source *source) {
 
 const struct source *source_create(instance *rt, const char *name, const char *text,
                                    size_t length) {
+  return source_create_at(rt, name, text, length, 1);
+}
+
+const struct source *source_create_at(instance *rt, const char *name, const char *text,
+                                      size_t length, uint32_t line) {
   static const char byte_order_mark[] = {'\xef', '\xbb', '\xbf'};
   if (length >= sizeof byte_order_mark && !memcmp(text, byte_order_mark, sizeof byte_order_mark)) {
     text += sizeof byte_order_mark;
@@ -46,7 +49,7 @@ const struct source *source_create(instance *rt, const char *name, const char *t
   source->name = arena_copy(&rt->permanent, name, strlen(name));
   source->text = arena_copy(&rt->permanent, text, length);
   source->length = length;
-  set_milestones(rt, source);
+  set_milestones(rt, source, line);
   return source;
 }
 
@@ -72,6 +75,7 @@ const struct source *source_read_file(instance *rt, const char *path) {
 }
 
 struct position source_position(const struct source *source, uint32_t offset) {
+  static const struct position first_position = {.line = 1, .column = 1};
   const char *text = source->text;
   const struct position *milestones = source->milestones;
   if (offset > source->length) offset = (uint32_t)source->length;

@@ -27,6 +27,9 @@ struct position {
 
 /* Copies `name` and `text`. */
 const struct source *source_create(instance *rt, const char *name, const char *text, size_t length);
+/* The same, for a text that does not start on line 1. */
+const struct source *source_create_at(instance *rt, const char *name, const char *text,
+                                      size_t length, uint32_t line);
 /* Reads a file, or standard input for "-". Gives NULL with errno set if it cannot. */
 const struct source *source_read_file(instance *rt, const char *path);
 

@@ -112,7 +112,7 @@ struct environment {
   enum environment_kind kind;
   struct map entries;         /* from the key of a name to its latest entry, or to NULL */
   struct map globals;         /* from the key of a name to the binding of its own variable */
-  struct environment *parent; /* imported whole; has no parent itself */
+  struct environment *parent; /* imported whole */
   uint64_t clock;
 };
 

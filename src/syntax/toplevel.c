@@ -111,6 +111,35 @@ bool expand_next_form(instance *rt, const struct source *source, size_t *offset,
   return cursor.found;
 }
 
+/* A form that defines or assigns an imported name first gives it a copy of the import's value. */
+static bool copies_import(const struct node *node) {
+  if (node->kind != NODE_DEFINE_GLOBAL) return false;
+  const struct node *initial = node->set.value;
+  return node->span.start == initial->span.start && node->span.end == initial->span.end &&
+         (initial->kind == NODE_GLOBAL || initial->kind == NODE_PRIMITIVE);
+}
+
+const char *expansion_text(instance *rt, const struct source *source, size_t offset,
+                           bool fold_case) {
+  struct environment *trial = environment_create(rt, ENVIRONMENT_INTERACTION);
+  trial->parent = interaction_environment(rt);
+  struct unit *unit = unit_create(rt, false);
+  run_expander((struct expander){.rt = rt, .unit = unit, .environment = trial}, expand_at_cursor,
+               &(struct cursor){source, &offset, &fold_case, false});
+  /* Its own forms come last. Those of the libraries that it needed must still run. */
+  struct library_table *table = library_table(rt);
+  size_t end = table->queue.count;
+  while (table->queue.count > table->queue_start && LAST(table->queue).unit == unit)
+    table->queue.count--;
+  const char *text = "";
+  for (size_t i = table->queue.count; i < end; i++) {
+    const struct node *node = table->queue.items[i].node;
+    if (!copies_import(node))
+      text = arena_format(&rt->scratch, "%s%s\n", text, tree_to_text(rt, &rt->scratch, node));
+  }
+  return text;
+}
+
 static void expand_one_datum(struct expander *x, void *context) {
   struct syntax *form = syntax_from_datum(x->arena, *(value *)context, (struct span){0}, NULL);
   expand_toplevel(x, (struct forms){&form, 1, 0});

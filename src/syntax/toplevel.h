@@ -53,6 +53,11 @@ bool expand_next_form(instance *rt, const struct source *source, size_t *offset,
 /* Expands the argument of `eval`, in a unit of its own. */
 void expand_datum(instance *rt, value datum, struct environment *environment);
 
+/* The core trees of the form at `offset`, a line each, in the scratch arena. It is expanded as the
+ * REPL would, but it is not run, and what it defines is forgotten. */
+const char *expansion_text(instance *rt, const struct source *source, size_t offset,
+                           bool fold_case);
+
 /* The environment of the REPL: every R7RS library, with variables that may be redefined. */
 struct environment *interaction_environment(instance *rt);
 /* An immutable environment with a list of import sets. Equal lists give the same one. */

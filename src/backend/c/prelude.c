@@ -70,7 +70,7 @@ static const char opening[] =
     "};\n"
     "int ringtail_run_emitted(const struct emitted_program *, int, char **, void *volatile *,\n"
     "                         void (*)(int));\n"
-    "void ringtail_interrupt_emitted(void *);\n"
+    "void ringtail_interrupt_emitted(void *, int);\n"
     "\n"
     "/* The library fills these in. */\n"
     "static struct point points[POINT_COUNT];\n"

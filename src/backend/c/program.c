@@ -165,7 +165,7 @@ static void write_main(struct writer *w) {
   put(w,
       "\nstatic void *volatile running;\n"
       "\n"
-      "static void interrupt(int signal_number UNUSED) { ringtail_interrupt_emitted(running); }\n"
+      "static void interrupt(int number) { ringtail_interrupt_emitted(running, number); }\n"
       "\n"
       "int main(int count, char **arguments) {\n"
       "  static const struct emitted_program program = {\n"

@@ -1,0 +1,324 @@
+/* Editing, history and completion.
+ *
+ * Enter in an unfinished entry inserts a line break and a margin as wide as the prompt, so that the
+ * lines align. The margin is taken off again before anything reads the text. */
+#include "cli/editor.h"
+
+#include "builtins/port.h"
+#include "cli/entry.h"
+#include "cli/repl.h"
+#include "runtime/condition.h"
+#include "syntax/toplevel.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <histedit.h>
+#include <locale.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <wchar.h>
+
+enum {
+  MARGIN = sizeof REPL_PROMPT - 1,
+  HISTORY_LENGTH = 1000,
+  LISTED_LIMIT = 200,
+  LIST_WIDTH = 78
+};
+
+#define FUNCTIONS(X)                                                                               \
+  X(el_init)                                                                                       \
+  X(el_end)                                                                                        \
+  X(el_set) X(el_gets) X(el_line) X(el_wline) X(el_insertstr) X(el_cursor) X(el_push)              \
+      X(history_init) X(history_end) X(history)
+
+struct editor {
+  instance *rt;
+  EditLine *line;
+  History *entries;
+  char *history_path; /* NULL if history is not kept in a file */
+  size_t steps_back;  /* in history, during this entry */
+#define X(name) __typeof__(name) *name;
+  FUNCTIONS(X)
+#undef X
+};
+
+/* For libedit's callbacks: its own way to their context is a function that only this has. */
+static struct editor *active;
+
+static char *prompt(EditLine *line) {
+  (void)line;
+  return REPL_PROMPT;
+}
+
+/* A plain read would miss a Ctrl-C that came just before it. */
+static bool await_input(void) {
+  sigset_t blocked, usual;
+  sigemptyset(&blocked);
+  sigaddset(&blocked, SIGINT);
+  for (int ready = 0; ready <= 0;) {
+    sigprocmask(SIG_BLOCK, &blocked, &usual);
+    bool interrupted = atomic_load(&active->rt->interrupt_requested);
+    if (!interrupted)
+      ready = ppoll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, NULL, &usual);
+    bool failed = ready < 0 && errno != EINTR;
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    if (interrupted || failed) return false;
+  }
+  return true;
+}
+
+/* Gives 1, 0 at the end of the input, or -1. */
+static int read_character(EditLine *line, wchar_t *character) {
+  (void)line;
+  mbstate_t state = {0};
+  for (char byte;;) {
+    ssize_t got = await_input() ? read(STDIN_FILENO, &byte, 1) : -1;
+    if (got <= 0) return (int)got;
+    size_t status = mbrtowc(character, &byte, 1, &state);
+    if (status == (size_t)-1) *character = 0xfffd;
+    if (status != (size_t)-2) return 1;
+  }
+}
+
+/* Enter. */
+
+static unsigned char enter(EditLine *line, int key) {
+  (void)key;
+  const LineInfo *text = active->el_line(line);
+  size_t length = (size_t)(text->lastchar - text->buffer);
+  if (entry_is_complete(active->rt, &(struct entry_scan){0}, text->buffer, length)) {
+    active->el_push(line, "\030\r");
+    return CC_NORM;
+  }
+  char next_line[MARGIN + 2] = "\n";
+  memset(next_line + 1, ' ', MARGIN);
+  return active->el_insertstr(line, next_line) ? CC_ERROR : CC_REFRESH;
+}
+
+static void remove_margins(char *text) {
+  for (const char *from = text; (*text++ = *from);)
+    if (*from++ == '\n')
+      for (int i = 0; i < MARGIN && *from == ' '; i++) from++;
+}
+
+/* Moves among the lines of the entry. Past its first or last line, they go through history. */
+
+static const wchar_t *line_start(const LineInfoW *text, const wchar_t *at) {
+  while (at > text->buffer && at[-1] != '\n') at--;
+  return at;
+}
+
+static unsigned char move_to_line(EditLine *line, const wchar_t *start) {
+  const LineInfoW *text = active->el_wline(line);
+  const wchar_t *here = line_start(text, text->cursor), *at = start;
+  ptrdiff_t column = text->cursor - here;
+  if (here == text->buffer) column += MARGIN;
+  if (start == text->buffer) column -= MARGIN;
+  while (at - start < column && at < text->lastchar && *at != '\n') at++;
+  active->el_cursor(line, (int)(at - text->cursor));
+  return CC_CURSOR;
+}
+
+static unsigned char move_up(EditLine *line, int key) {
+  (void)key;
+  const LineInfoW *text = active->el_wline(line);
+  const wchar_t *start = line_start(text, text->cursor);
+  if (start > text->buffer) return move_to_line(line, line_start(text, start - 1));
+  active->steps_back++;
+  active->el_push(line, "\020");
+  return CC_NORM;
+}
+
+static unsigned char move_down(EditLine *line, int key) {
+  (void)key;
+  const LineInfoW *text = active->el_wline(line);
+  const wchar_t *end = wmemchr(text->cursor, '\n', (size_t)(text->lastchar - text->cursor));
+  if (end) return move_to_line(line, end + 1);
+  if (!active->steps_back) return CC_ERROR; /* libedit would drop what has been typed */
+  active->steps_back--;
+  active->el_push(line, "\016");
+  return CC_NORM;
+}
+
+static unsigned char move_to_start(EditLine *line, int key) {
+  (void)key;
+  const LineInfoW *text = active->el_wline(line);
+  const wchar_t *at = line_start(text, text->cursor);
+  for (int i = at > text->buffer ? MARGIN : 0; i && at < text->lastchar && *at == ' '; i--) at++;
+  active->el_cursor(line, (int)(at - text->cursor));
+  return CC_CURSOR;
+}
+
+static unsigned char move_to_end(EditLine *line, int key) {
+  (void)key;
+  const LineInfoW *text = active->el_wline(line);
+  const wchar_t *end = wmemchr(text->cursor, '\n', (size_t)(text->lastchar - text->cursor));
+  active->el_cursor(line, (int)((end ? end : text->lastchar) - text->cursor));
+  return CC_CURSOR;
+}
+
+/* Completion. */
+
+struct completion {
+  const char *prefix;
+  size_t length;
+  bool is_command;
+  ARRAY(const char *) names;
+};
+
+static int compare_names(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void consider(instance *rt, struct completion *completion, const char *name) {
+  if (!strncmp(name, completion->prefix, completion->length))
+    PUSH(&rt->scratch, completion->names, name);
+}
+
+static void find_names(instance *rt, void *context) {
+  struct completion *completion = context;
+  if (completion->is_command) {
+    for (const struct repl_command *row = repl_commands; row->name; row++)
+      consider(rt, completion, row->name);
+  } else {
+    for (value names = environment_names(rt, interaction_environment(rt)); is_pair(names);
+         names = cdr(names))
+      consider(rt, completion, symbol_name(car(names)));
+  }
+  if (completion->names.count)
+    qsort((void *)completion->names.items, completion->names.count, sizeof(const char *),
+          compare_names);
+}
+
+static void list_names(const struct completion *completion) {
+  size_t column = LIST_WIDTH;
+  for (size_t i = 0; i < completion->names.count && i < LISTED_LIMIT; i++) {
+    size_t width = strlen(completion->names.items[i]) + 2;
+    column = column + width > LIST_WIDTH ? 0 : column;
+    printf("%s%s", column ? "  " : "\n", completion->names.items[i]);
+    column += width;
+  }
+  if (completion->names.count > LISTED_LIMIT)
+    printf("\n... and %zu more", completion->names.count - LISTED_LIMIT);
+  printf("\n");
+}
+
+/* Adds what all the names that fit have in common, or lists them. With no word, it indents. */
+static unsigned char complete(EditLine *line, int key) {
+  (void)key;
+  const LineInfo *text = active->el_line(line);
+  const char *start = text->cursor;
+  while (start > text->buffer && !strchr(" \t\n()[]'`,@\";", start[-1])) start--;
+  struct completion completion = {.prefix = start,
+                                  .length = (size_t)(text->cursor - start),
+                                  .is_command = start == text->buffer + 1 && *text->buffer == ','};
+  if (!completion.length && !completion.is_command)
+    return active->el_insertstr(line, "  ") ? CC_ERROR : CC_REFRESH;
+  if (!catch_conditions(active->rt, find_names, &completion) || !completion.names.count)
+    return CC_ERROR;
+  const char *first = completion.names.items[0], *last = LAST(completion.names);
+  size_t common = completion.length;
+  while (first[common] && first[common] == last[common]) common++;
+  while ((first[common] & 0xc0) == 0x80) common--;
+  if (common == completion.length) {
+    if (completion.names.count > 1) list_names(&completion);
+    return completion.names.count > 1 ? CC_REDISPLAY : CC_NORM;
+  }
+  char *rest = strndup(first + completion.length, common - completion.length);
+  bool inserted = rest && !active->el_insertstr(line, rest);
+  free(rest);
+  return inserted ? CC_REFRESH : CC_ERROR;
+}
+
+/* Setting up. */
+
+static bool load_functions(struct editor *editor) {
+  void *library = dlopen(LIBEDIT_SONAME, RTLD_NOW);
+  if (!library) return false;
+#define X(name)                                                                                    \
+  if (!(editor->name = dlsym(library, #name))) return false;
+  FUNCTIONS(X)
+#undef X
+  return true;
+}
+
+static char *find_history_path(void) {
+  const char *named = getenv("RINGTAIL_HISTORY"), *home = getenv("HOME");
+  if (named) return *named ? strdup(named) : NULL;
+  char *path;
+  return home && asprintf(&path, "%s/.ringtail_history", home) >= 0 ? path : NULL;
+}
+
+static void bind_keys(struct editor *editor) {
+  static const struct {
+    const char *name, *help;
+    unsigned char (*run)(EditLine *, int);
+    const char *keys[3];
+  } actions[] = {
+      {"ringtail-enter", "Run the entry if it is complete", enter, {"^J", "^M"}},
+      {"ringtail-up", "Go up a line, or back in history", move_up, {"\\e[A", "\\eOA"}},
+      {"ringtail-down", "Go down a line, or on in history", move_down, {"\\e[B", "\\eOB"}},
+      {"ringtail-start", "Go to the start of the line", move_to_start, {"^A"}},
+      {"ringtail-end", "Go to the end of the line", move_to_end, {"^E"}},
+      {"ringtail-complete", "Complete a name", complete, {"^I"}},
+  };
+  editor->el_set(editor->line, EL_EDITOR, "emacs");
+  editor->el_set(editor->line, EL_BIND, "^X^M", "ed-newline", NULL);
+  editor->el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
+  for (size_t i = 0; i < COUNT_OF(actions); i++) {
+    editor->el_set(editor->line, EL_ADDFN, actions[i].name, actions[i].help, actions[i].run);
+    for (const char *const *key = actions[i].keys; *key; key++)
+      editor->el_set(editor->line, EL_BIND, *key, actions[i].name, NULL);
+  }
+}
+
+struct editor *editor_create(instance *rt) {
+  struct editor *editor = active = calloc(1, sizeof *editor);
+  if (!editor) return NULL;
+  editor->rt = rt;
+  /* Source is UTF-8, whatever the locale. */
+  if (!setlocale(LC_CTYPE, "C.UTF-8")) (void)setlocale(LC_CTYPE, "");
+  if (!load_functions(editor) || !(editor->entries = editor->history_init()) ||
+      !(editor->line = editor->el_init("ringtail", stdin, stdout, stderr))) {
+    editor_destroy(editor);
+    return NULL;
+  }
+  HistEvent event;
+  editor->history(editor->entries, &event, H_SETSIZE, HISTORY_LENGTH);
+  editor->history(editor->entries, &event, H_SETUNIQUE, 1);
+  editor->history_path = find_history_path();
+  if (editor->history_path) editor->history(editor->entries, &event, H_LOAD, editor->history_path);
+  editor->el_set(editor->line, EL_HIST, editor->history, editor->entries);
+  editor->el_set(editor->line, EL_PROMPT, prompt);
+  editor->el_set(editor->line, EL_GETCFN, read_character);
+  editor->el_set(editor->line, EL_SIGNAL, 1);
+  bind_keys(editor);
+  return editor;
+}
+
+void editor_destroy(struct editor *editor) {
+  if (editor->line) editor->el_end(editor->line);
+  if (editor->entries) editor->history_end(editor->entries);
+  free(editor->history_path);
+  free(editor);
+  active = NULL;
+}
+
+const char *editor_read(struct editor *editor) {
+  int count;
+  editor->steps_back = 0;
+  const char *typed = editor->el_gets(editor->line, &count);
+  port_poll_interrupt(editor->rt);
+  if (!typed || count <= 0) return NULL;
+  char *text = arena_format(&editor->rt->scratch, "%s", typed);
+  if (text[strspn(text, " \n")]) {
+    HistEvent event;
+    editor->history(editor->entries, &event, H_ENTER, text);
+    if (editor->history_path)
+      editor->history(editor->entries, &event, H_SAVE, editor->history_path);
+  }
+  remove_margins(text);
+  return text;
+}

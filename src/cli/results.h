@@ -1,0 +1,14 @@
+/* The printing of values, for -p and the REPL. Nothing here raises. */
+#ifndef RINGTAIL_CLI_RESULTS_H
+#define RINGTAIL_CLI_RESULTS_H
+
+#include "runtime/instance.h"
+
+/* Writes each value that is not unspecified on a line of its own. Gives OUTCOME_RETURNED, or
+ * OUTCOME_UNCAUGHT if the writing fails or is interrupted. */
+enum outcome print_result(instance *rt, value result);
+
+/* Ends the line that the program has left open on standard output, if there is one. */
+void end_output_line(instance *rt);
+
+#endif
