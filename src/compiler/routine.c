@@ -88,11 +88,6 @@ static struct routine *make_routine(struct unit *unit, struct routine *parent, s
                  (node->span.source && node->span.source->built_in);
   if (lambda->self) info->curried_count = lambda->clauses[0].required;
   info->wrapper = lambda->origin == LAMBDA_WRAPPER;
-  if (info->wrapper && parent) {
-    const struct routine *holder = parent;
-    while (holder->parent && holder->node->lambda.origin == LAMBDA_LOOP) holder = holder->parent;
-    info->name = holder->info.name;
-  }
   return routine;
 }
 

@@ -187,6 +187,11 @@ struct meaning operand_meaning(struct simplifier *s, struct context context, str
 
 static struct deferred *defer(struct simplifier *s, struct context context, struct node *lambda,
                               struct pending *group) {
+  struct procedure_info *info = &lambda->lambda.routine->info;
+  if (info->wrapper) {
+    info->name = context.activation->routine->info.name;
+    info->holder = context.activation->routine->info.span;
+  }
   struct deferred *deferred = NEW(s->scratch, struct deferred);
   *deferred = (struct deferred){.routine = lambda->lambda.routine,
                                 .scope = context.scope,

@@ -42,11 +42,15 @@ static struct history_step *oldest_step(struct decoder *d) {
   return frame->tail_calls.count ? &LAST(frame->tail_calls) : &frame->at;
 }
 
+static bool same_span(struct span a, struct span b) {
+  return a.source == b.source && a.start == b.start && a.end == b.end;
+}
+
+/* Infos are copied, so they are told apart by name and span, which code from `eval` lacks. */
 static bool holds(const struct procedure_info *holder, const struct procedure_info *wrapper) {
-  struct span outer = holder->span, inner = wrapper->span;
-  bool is_itself = holder->wrapper && outer.start == inner.start && outer.end == inner.end;
-  return wrapper->wrapper && !is_itself && same(holder->name, wrapper->name) &&
-         outer.source == inner.source && outer.start <= inner.start && inner.end <= outer.end;
+  bool may_be_itself = holder->wrapper && same_span(holder->span, wrapper->span);
+  return wrapper->wrapper && !may_be_itself && same(holder->name, wrapper->name) &&
+         same_span(holder->span, wrapper->holder);
 }
 
 /* To its author, the body of a guard or the like is part of the procedure that holds it. So when
@@ -224,8 +228,7 @@ uint64_t history_depth(const struct history *history) {
 
 static bool steps_agree(const struct history_step *a, const struct history_step *b) {
   return a->procedure && b->procedure && same(a->procedure->name, b->procedure->name) &&
-         a->span.source == b->span.source && a->span.start == b->span.start &&
-         a->span.end == b->span.end && a->loop == b->loop;
+         same_span(a->span, b->span) && a->loop == b->loop;
 }
 
 bool history_frames_agree(const struct history_frame *a, const struct history_frame *b) {

@@ -5,7 +5,12 @@
 #include "runtime/object.h"
 #include "runtime/stack.h"
 
-enum { BRIEF_FRAME_LIMIT = 256, RECENT_ENTRY_LIMIT = 4096, OLDEST_ENTRY_LIMIT = 64 };
+enum {
+  BRIEF_FRAME_LIMIT = 256,
+  RECENT_ENTRY_LIMIT = 4096,
+  OLDEST_ENTRY_LIMIT = 64,
+  OLDEST_WORDS = 1 << 14
+};
 
 /* Entries past the recent ones go round a ring, so that the oldest are left in it at the end. */
 struct recorder {
@@ -39,13 +44,55 @@ static void record_frame(instance *rt, struct recorder *recorder, const struct s
   *recorder->last = entry;
 }
 
+/* A runaway recursion leaves a hundred million frames, so these two pass over frames without
+ * waiting to load each one's site. */
+
+/* Passes the frames from `frame` on that are just like the one before it. */
+static const value *pass_repeats(struct recorder *recorder, const struct site *site,
+                                 const value *frame) {
+  size_t step = 1 + site->frame_size, count = 0;
+  size_t trail = site->trail_location == TRAIL_IN_SLOT ? 1 + site->trail : 0;
+  const value *model = frame - step;
+  for (; same(*frame, *model) && same(frame[trail], model[trail]); frame += step) count++;
+  recorder->last->count += count;
+  return frame;
+}
+
+/* Passes the frames that would only go round the ring. */
+static const value *pass_middle(instance *rt, struct recorder *recorder, const value *frame) {
+  value addresses[2] = {0};
+  size_t steps[2] = {0}, count = 0;
+  for (const value *end = rt->stack->base - OLDEST_WORDS; frame < end; count++) {
+    if (same(*frame, addresses[0])) {
+      frame += steps[0];
+    } else if (same(*frame, addresses[1])) {
+      frame += steps[1];
+    } else {
+      addresses[1] = addresses[0];
+      steps[1] = steps[0];
+      addresses[0] = *frame;
+      frame += steps[0] = 1 + frame_site(rt, frame)->frame_size;
+    }
+  }
+  recorder->skipped += count;
+  return frame;
+}
+
 /* Gives false if it stopped at `limit` frames. */
 static bool record_frames(instance *rt, struct recorder *recorder, size_t limit) {
   for (const value *frame = rt->stack_pointer; frame != rt->stack->base;) {
     if (!limit--) return false;
     const struct site *site = frame_site(rt, frame);
     record_frame(rt, recorder, site, frame + 1);
+    bool can_repeat = site != &failed_frame_site && frame != rt->stack->watermark;
     frame += 1 + site->frame_size;
+    if (limit <= BRIEF_FRAME_LIMIT) continue;
+    if (can_repeat) frame = pass_repeats(recorder, site, frame);
+    if (recorder->recent.count == RECENT_ENTRY_LIMIT && !recorder->oldest_count) {
+      const value *end_of_recent = frame;
+      frame = pass_middle(rt, recorder, frame);
+      if (frame != end_of_recent) recorder->last = NULL;
+    }
   }
   value next = rt->roots[ROOT_CONTINUATION], suspended = rt->roots[ROOT_SUSPENDED];
   for (;; next = car(car(suspended)), suspended = cdr(suspended)) {
@@ -68,7 +115,8 @@ value backtrace_capture(instance *rt, bool whole) {
   bool complete = record_frames(rt, &recorder, whole ? SIZE_MAX : BRIEF_FRAME_LIMIT);
   if (!complete || recorder.skipped)
     PUSH(&rt->scratch, recorder.recent, (struct backtrace_entry){.count = recorder.skipped});
-  size_t first = recorder.skipped ? recorder.oldest_count - OLDEST_ENTRY_LIMIT : 0;
+  size_t first =
+      recorder.oldest_count > OLDEST_ENTRY_LIMIT ? recorder.oldest_count - OLDEST_ENTRY_LIMIT : 0;
   for (size_t i = first; i < recorder.oldest_count; i++)
     PUSH(&rt->scratch, recorder.recent, recorder.oldest[i % OLDEST_ENTRY_LIMIT]);
 

@@ -6,13 +6,17 @@
 /* Thinning copies up to KEPT_CALLS records, so it waits until as many more have come. */
 enum { THINNING_LENGTH = 2 * KEPT_CALLS };
 
-static value make_record(instance *rt, struct call_record record) {
+_Static_assert((sizeof(struct vector) + sizeof(struct call_record)) % OBJECT_ALIGNMENT == 0,
+               "a record has no padding to fill");
+
+static inline value make_record(instance *rt, struct call_record record) {
   int64_t before =
       is_vector(record.earlier) ? fixnum_value(as_call_record(record.earlier)->length) : 0;
   record.length = make_fixnum(before + 1);
-  value result = make_vector(rt, sizeof record / WORD_SIZE, FALSE_VALUE);
-  memcpy(as_vector(result)->items, &record, sizeof record);
-  return result;
+  struct vector *vector = heap_allocate(rt, sizeof *vector + sizeof record, CONTENTS_TRACED);
+  vector->length = make_fixnum(sizeof record / WORD_SIZE);
+  *(struct call_record *)vector->items = record;
+  return tag_pointer(vector, TAG_VECTOR);
 }
 
 static bool is_in_loop(const struct call_record *record) {

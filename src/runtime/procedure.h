@@ -12,6 +12,7 @@ struct procedure_info {
   bool hidden;            /* built in or generated: reports show its caller instead */
   bool wrapper;  /* put around the user's code by a built-in macro; named after what holds it */
   bool toplevel; /* a top-level form, which has a place but is no frame of a backtrace */
+  struct span holder; /* of a wrapper, the span of the procedure that holds it */
 };
 
 struct arity {

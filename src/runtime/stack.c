@@ -15,8 +15,14 @@ enum {
 
 const struct site failed_frame_site = {.frame_size = FAILED_FRAME_SIZE};
 
+/* Under full history most of a frame's weight is its call records, which are in the heap. */
+static size_t allowance(const instance *rt) {
+  enum { FULL_FRAME_WEIGHT = 16 };
+  return rt->options.stack_limit / (rt->options.history == HISTORY_FULL ? FULL_FRAME_WEIGHT : 1);
+}
+
 static void set_limit(instance *rt, size_t size) {
-  if (size > rt->options.stack_limit) size = rt->options.stack_limit;
+  if (size > allowance(rt)) size = allowance(rt);
   rt->stack->limit = (uintptr_t)rt->stack->base - size;
 }
 
@@ -53,7 +59,7 @@ void stack_extend(instance *rt) {
   struct stack *stack = rt->stack;
   if ((uintptr_t)rt->stack_pointer >= stack->limit) return;
   size_t used = (size_t)((char *)stack->base - (char *)rt->stack_pointer);
-  if (used > rt->options.stack_limit) raise_overflow(rt);
+  if (used > allowance(rt)) raise_overflow(rt);
   if ((uintptr_t)stack->base - stack->limit == FIRST_STEP)
     memory_prefer_huge_pages(stack->mapping, stack->mapping_size - HUGE_PAGE_SIZE);
   set_limit(rt, 2 * used);
@@ -123,7 +129,7 @@ static inline value copy_frames_to_heap(instance *rt, const value *first) {
   const value *base = rt->stack->base;
   value older = rt->roots[ROOT_CONTINUATION];
   size_t older_depth = is_true(older) ? ((struct frame_object *)as_object(older))->depth : 0;
-  if (older_depth * WORD_SIZE > rt->options.stack_limit) raise_overflow(rt);
+  if (older_depth * WORD_SIZE > allowance(rt)) raise_overflow(rt);
   value chain;
   value *link = &chain;
   for (const value *frame = first; frame != base;) {
