@@ -24,6 +24,7 @@ struct recorder {
 static void record_frame(instance *rt, struct recorder *recorder, const struct site *site,
                          const value *slots) {
   uint64_t trail = site->trail_location == TRAIL_IN_SLOT ? slots[site->trail].bits : site->trail;
+  if (site->trail_location == TRAIL_IN_REGISTER) trail = rt->registers[trail]; /* only on top */
   if (site == &failed_frame_site) {
     site = (const struct site *)(uintptr_t)slots[FAILED_SITE_SLOT].bits;
     trail = slots[FAILED_TRAIL_SLOT].bits;

@@ -68,6 +68,13 @@
 (check (output-of (lambda () (print-call-tree failure)))
        "rethrow  debug.scm:57:47\n| pass  debug.scm:56:18\n| fail  debug.scm:55:18\n")
 
+;; The backtrace is taken in a built-in procedure that has been tail-called.
+(define (direct) ((car (list current-backtrace))))
+(define (show) ((car (list print-backtrace))))
+(check (within (direct)) '(direct))
+(check (substring (output-of show) 0 63)
+       "backtrace, most recent call first:\n  #0 show         debug.scm:")
+
 ;; A named let that is not a loop is a procedure, and holds its own guards.
 (define (walk n) (let visit ((n n)) (if (= n 0) (guard (e (#f e)) (car n)) (list (visit 0)))))
 (check (within (walk 1)) '(visit (visit walk)))
