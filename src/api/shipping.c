@@ -14,6 +14,10 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#ifdef __linux__
+#include <sys/auxv.h>
+#endif
+
 static void expand_at_cursor(instance *rt, void *context) {
   struct cursor *cursor = context;
   cursor->at_end = !expand_next_form(rt, cursor->source, &cursor->offset, &cursor->fold_case,
@@ -141,6 +145,14 @@ static const char *command_name(struct launch launch) {
   return launch.count ? launch.arguments[0] : "ringtail";
 }
 
+/* The first argument is only a name if the executable was found on the PATH. */
+static const char *executable_path(struct launch launch) {
+#ifdef __linux__
+  if (getauxval(AT_EXECFN)) return (const char *)getauxval(AT_EXECFN);
+#endif
+  return launch.count ? launch.arguments[0] : NULL;
+}
+
 int run_bundle(const struct bundle *bundle, const struct emitted_program *emitted,
                struct launch launch) {
   const char *fault = bundle_fault(bundle);
@@ -153,6 +165,7 @@ int run_bundle(const struct bundle *bundle, const struct emitted_program *emitte
   struct options options = default_options();
   options.command_line = (const char *const *)launch.arguments;
   options.command_line_count = (size_t)launch.count;
+  options.script = executable_path(launch);
   instance *rt = *launch.running = open_shipment(&shipment, options, emitted != NULL);
   int status = STATUS_UNCAUGHT;
   if (rt) {

@@ -29,7 +29,7 @@ static FILE *open_self(void) {
 }
 
 int run_built_program(struct launch launch) {
-  struct bundle bundle = {.bytes.items = malloc(bookmark.length)};
+  struct bundle bundle = {.bytes.items = malloc(bookmark.length + 1)};
   FILE *self = bundle.bytes.items ? open_self() : NULL;
   int status = STATUS_UNCAUGHT;
   if (self) {

@@ -117,10 +117,10 @@ struct layout divide_into_parts(const struct plan *plan) {
     if (root_of(groups, i) == i && !join(groups, open, i, PART_SIZE)) open = i;
 
   struct layout layout = {.placements = NEW_ARRAY(arena, struct placement, count)};
+  layout.parts.items = NEW_ARRAY(arena, struct part, count);
   for (uint32_t i = 0; i < count; i++) {
     uint32_t root = root_of(groups, i);
-    if (root == i) PUSH(arena, layout.parts, (struct part){0});
-    uint32_t part = root == i ? (uint32_t)layout.parts.count - 1 : layout.placements[root].part;
+    uint32_t part = root == i ? (uint32_t)layout.parts.count++ : layout.placements[root].part;
     layout.placements[i].part = part;
     PUSH(arena, layout.parts.items[part].versions, i);
   }

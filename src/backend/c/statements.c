@@ -69,64 +69,59 @@ void write_restores(struct writer *w, uint64_t registers) {
   }
 }
 
-/* An expression of the first two operands, each $ standing for the next. */
-struct formula {
-  const char *text;
-  bool takes_floats, gives_float;
+/* In these, $ stands for the next operand as a word, @ for the same as a double, and # for the mask
+ * of a test. An expression is a double if its result is. */
+static const char *const formulas[] = {
+    [OP_ADD] = "$ + $",
+    [OP_SUBTRACT] = "$ - $",
+    [OP_MULTIPLY] = "$ * $",
+    [OP_MULTIPLY_HIGH] = "(word)((wide)SIGNED($) * SIGNED($) >> 64)",
+    [OP_DIVIDE] = "(word)(SIGNED($) / SIGNED($))",
+    [OP_REMAINDER] = "(word)(SIGNED($) % SIGNED($))",
+    [OP_AND] = "$ & $",
+    [OP_OR] = "$ | $",
+    [OP_XOR] = "$ ^ $",
+    [OP_SHIFT_LEFT] = "$ << $",
+    [OP_SHIFT_RIGHT] = "(word)(SIGNED($) >> $)",
+    [OP_FLOAT_ADD] = "@ + @",
+    [OP_FLOAT_SUBTRACT] = "@ - @",
+    [OP_FLOAT_MULTIPLY] = "@ * @",
+    [OP_FLOAT_DIVIDE] = "@ / @",
+    [OP_FLOAT_SQRT] = "square_root(@)",
+    [OP_FLOAT_ABS] = "__builtin_fabs(@)",
+    [OP_FLOAT_NEGATE] = "-@",
+    [OP_INTEGER_TO_FLOAT] = "(double)SIGNED($)",
+    [OP_FLOAT_TO_INTEGER] = "truncate_float(@)",
+    [OP_UNBOX_FLOAT] = "UNBOX($)",
 };
 
-static const struct formula formulas[] = {
-    [OP_ADD] = {"$ + $"},
-    [OP_SUBTRACT] = {"$ - $"},
-    [OP_MULTIPLY] = {"$ * $"},
-    [OP_MULTIPLY_HIGH] = {"(word)((wide)SIGNED($) * SIGNED($) >> 64)"},
-    [OP_DIVIDE] = {"(word)(SIGNED($) / SIGNED($))"},
-    [OP_REMAINDER] = {"(word)(SIGNED($) % SIGNED($))"},
-    [OP_AND] = {"$ & $"},
-    [OP_OR] = {"$ | $"},
-    [OP_XOR] = {"$ ^ $"},
-    [OP_SHIFT_LEFT] = {"$ << $"},
-    [OP_SHIFT_RIGHT] = {"(word)(SIGNED($) >> $)"},
-    [OP_FLOAT_ADD] = {"$ + $", true, true},
-    [OP_FLOAT_SUBTRACT] = {"$ - $", true, true},
-    [OP_FLOAT_MULTIPLY] = {"$ * $", true, true},
-    [OP_FLOAT_DIVIDE] = {"$ / $", true, true},
-    [OP_FLOAT_SQRT] = {"square_root($)", true, true},
-    [OP_FLOAT_ABS] = {"__builtin_fabs($)", true, true},
-    [OP_FLOAT_NEGATE] = {"-$", true, true},
-    [OP_INTEGER_TO_FLOAT] = {"(double)SIGNED($)", false, true},
-    [OP_FLOAT_TO_INTEGER] = {"truncate_float($)", true, false},
-    [OP_UNBOX_FLOAT] = {"UNBOX($)", false, true},
+static const char *const comparisons[] = {
+    [IF_EQUAL] = "$ == $",
+    [IF_NOT_EQUAL] = "$ != $",
+    [IF_LESS] = "SIGNED($) < SIGNED($)",
+    [IF_NOT_LESS] = "SIGNED($) >= SIGNED($)",
+    [IF_GREATER] = "SIGNED($) > SIGNED($)",
+    [IF_NOT_GREATER] = "SIGNED($) <= SIGNED($)",
+    [IF_BELOW] = "$ < $",
+    [IF_NOT_BELOW] = "$ >= $",
+    [IF_TAGGED] = "($ & #) == $",
+    [IF_NOT_TAGGED] = "($ & #) != $",
+    [IF_FLOAT_EQUAL] = "@ == @",
+    [IF_FLOAT_LESS] = "@ < @",
+    [IF_FLOAT_AT_MOST] = "@ <= @",
 };
 
-/* Here # stands for the mask. */
-static const struct formula comparisons[] = {
-    [IF_EQUAL] = {"$ == $"},
-    [IF_NOT_EQUAL] = {"$ != $"},
-    [IF_LESS] = {"SIGNED($) < SIGNED($)"},
-    [IF_NOT_LESS] = {"SIGNED($) >= SIGNED($)"},
-    [IF_GREATER] = {"SIGNED($) > SIGNED($)"},
-    [IF_NOT_GREATER] = {"SIGNED($) <= SIGNED($)"},
-    [IF_BELOW] = {"$ < $"},
-    [IF_NOT_BELOW] = {"$ >= $"},
-    [IF_TAGGED] = {"($ & #) == $"},
-    [IF_NOT_TAGGED] = {"($ & #) != $"},
-    [IF_FLOAT_EQUAL] = {"$ == $", true},
-    [IF_FLOAT_LESS] = {"$ < $", true},
-    [IF_FLOAT_AT_MOST] = {"$ <= $", true},
-};
-
-static const char *expression(struct writer *w, const struct formula *table, size_t count,
-                              size_t row, const struct instruction *instruction) {
-  if (row >= count || !table[row].text)
+static const char *expression(struct writer *w, const char *const *table, size_t count, size_t row,
+                              const struct instruction *instruction) {
+  if (row >= count || !table[row])
     raise_at(w->arena->rt, CONDITION_ERROR, (struct span){0}, "this is a fault in Ringtail",
              "emit-c: there is no C for operation %u of the low IR", instruction->operation);
   const struct operand *next = instruction->operands;
-  const char *result = "", *rest = table[row].text;
-  for (size_t length; rest[length = strcspn(rest, "$#")]; rest += length + 1) {
-    const char *filling = rest[length] == '#'       ? word_of(w, immediate(instruction->offset))
-                          : table[row].takes_floats ? float_of(w, *next++)
-                                                    : word_of(w, *next++);
+  const char *result = "", *rest = table[row];
+  for (size_t length; rest[length = strcspn(rest, "$@#")]; rest += length + 1) {
+    const char *filling = rest[length] == '#'   ? word_of(w, immediate(instruction->offset))
+                          : rest[length] == '@' ? float_of(w, *next++)
+                                                : word_of(w, *next++);
     result = arena_format(w->arena, "%s%.*s%s", result, (int)length, rest, filling);
   }
   return arena_format(w->arena, "%s%s", result, rest);
@@ -313,7 +308,7 @@ static void write_instruction(struct writer *w, const struct graph *graph,
   case OP_TRY_UNBOX: write_try_unbox(w, block, instruction); break;
   default: {
     const char *text = expression(w, formulas, COUNT_OF(formulas), operation, instruction);
-    assign(w, instruction->result, text, formulas[operation].gives_float);
+    assign(w, instruction->result, text, in_float_register(instruction->result));
   }
   }
 }
