@@ -66,6 +66,7 @@ foreach(page IN LISTS pages)
   set_tests_properties(docs/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 180)
 endforeach()
 
+add_subdirectory(freestanding)
 add_subdirectory(embedding)
 set_property(TEST docs/embedding APPEND PROPERTY ENVIRONMENT PKG_CONFIG_PATH=${PROJECT_BINARY_DIR})
 add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-packaging $<TARGET_FILE:ringtail>)

@@ -62,6 +62,8 @@ static struct c_expression *call_built_in(struct converter *c, const char *name,
   if (!strcmp(name, "error") || !strcmp(name, "raise"))
     return stop_after(c, make_error_trap(t, call->span));
   if (!strcmp(name, "%c-max-depth")) return declare_depth(c, call);
+  if (!strcmp(name, "%c-export") || !strcmp(name, "%c-import"))
+    REFUSE(t, call->span, NULL, "define-c and declare-c belong at the top level");
   expect_operation(t, name, call->call.callee->span);
   struct c_expression **operands = convert_operands(c, call->call.arguments, call->call.count);
   if (!operands) return NULL;

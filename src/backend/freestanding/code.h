@@ -38,6 +38,11 @@ char c_type_letter(enum c_type type);
 const char *c_type_description(enum c_type type);
 const char *c_type_spelling(enum c_type type);
 
+struct c_store {
+  struct c_variable *variable;
+  const struct c_expression *expression;
+};
+
 struct c_variable {
   const char *hint; /* its name in Scheme */
   enum c_type type;
@@ -51,6 +56,10 @@ struct c_variable {
   /* Found by usage.c. Times count the statements of a function. */
   bool is_used, is_length_used, is_stored, is_saved;
   uint32_t declared_at, last_used_at;
+
+  /* Found by signs.c. */
+  bool may_be_negative;
+  ARRAY(struct c_store) readers;
 
   const char *name, *length_name; /* in C */
 };
@@ -115,7 +124,8 @@ struct c_expression {
 };
 
 /* One meaning of a Scheme procedure. In `text`, $1 is the first operand, #1 the same in parentheses
- * unless it is a primary expression, @1 the length of that array, and $L the source line. */
+ * unless it is a primary expression, @1 the length of that array, $I the second operand checked as
+ * an index into the first, and $L the source line. */
 struct c_operation {
   const char *name;
   const char *signature; /* the letters of the operands' types, then that of the result */

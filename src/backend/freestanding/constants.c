@@ -141,8 +141,11 @@ static noreturn void refuse_failure(struct translator *t, struct span span) {
   instance *rt = t->rt;
   value raised = rt->roots[ROOT_CONDITION];
   const char *reason = rt->outcome == OUTCOME_EXITED ? "it called exit" : quote_value(t, raised);
-  if (is_object(raised, OBJECT_CONDITION))
+  if (is_object(raised, OBJECT_CONDITION)) {
     reason = print_abbreviated(rt, as_condition(raised)->message, PRINT_DISPLAY, QUOTATION_LIMIT);
+    for (value rest = as_condition(raised)->irritants; is_pair(rest); rest = cdr(rest))
+      reason = arena_format(t->arena, "%s %s", reason, quote_value(t, car(rest)));
+  }
   rt->outcome = OUTCOME_RETURNED;
   rt->roots[ROOT_BACKTRACE] = FALSE_VALUE;
   REFUSE(t, span, "run the file to see the backtrace",

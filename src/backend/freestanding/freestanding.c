@@ -46,6 +46,7 @@ struct freestanding_output emit_freestanding(instance *rt, const struct source *
     FOR_EACH (j, group->members) convert_function(t, group->members.items[j]);
     find_usage(t, group);
   }
+  find_signs(t);
 
   struct c_printer printer = {.t = t};
   name_globals(&printer);

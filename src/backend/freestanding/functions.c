@@ -150,8 +150,6 @@ static struct c_function *find_version(struct translator *t, const struct node *
 static struct c_function *add_version(struct translator *t, const struct node *lambda,
                                       struct c_expression *const *arguments, size_t count) {
   const struct c_facts *facts = facts_of(t, lambda);
-  if (find_mark(lambda, "%c-export") || find_mark(lambda, "%c-import"))
-    REFUSE(t, lambda->span, NULL, "define-c and declare-c belong at the top level");
   if (facts->versions.count == C_VERSION_LIMIT)
     REFUSE(t, lambda->span, NULL, "%s is called with more than %d different lists of types",
            lambda_name(lambda), C_VERSION_LIMIT);

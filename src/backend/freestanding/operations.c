@@ -88,16 +88,15 @@ static const struct c_operation operations[] = {
     {"arithmetic-shift masked", "iii", "rt_wrap_shift($1, $2)", 0},
 
     {"bytevector-length", "Bi", "(int64_t)@1", 0},
-    {"bytevector-u8-ref", "Bii", "(int64_t)$1[rt_index($2, @1, $L)]", MAY_TRAP | MAY_READ},
-    {"bytevector-u8-set!", "Biiv", "$1[rt_index($2, @1, $L)] = rt_byte($3, $L)",
-     MAY_TRAP | MAY_WRITE},
+    {"bytevector-u8-ref", "Bii", "(int64_t)$1[$I]", MAY_TRAP | MAY_READ},
+    {"bytevector-u8-set!", "Biiv", "$1[$I] = rt_byte($3, $L)", MAY_TRAP | MAY_WRITE},
     {"vector-length", "Ii", "(int64_t)@1", 0},
     {"vector-length", "Di", "(int64_t)@1", 0},
-    {"vector-ref", "Iii", "$1[rt_index($2, @1, $L)]", MAY_TRAP | MAY_READ},
-    {"vector-ref", "Did", "$1[rt_index($2, @1, $L)]", MAY_TRAP | MAY_READ},
-    {"vector-ref table", "Iii", "(int64_t)$1[rt_index($2, @1, $L)]", MAY_TRAP},
-    {"vector-set!", "Iiiv", "$1[rt_index($2, @1, $L)] = $3", MAY_TRAP | MAY_WRITE},
-    {"vector-set!", "Didv", "$1[rt_index($2, @1, $L)] = $3", MAY_TRAP | MAY_WRITE},
+    {"vector-ref", "Iii", "$1[$I]", MAY_TRAP | MAY_READ},
+    {"vector-ref", "Did", "$1[$I]", MAY_TRAP | MAY_READ},
+    {"vector-ref table", "Iii", "(int64_t)$1[$I]", MAY_TRAP},
+    {"vector-set!", "Iiiv", "$1[$I] = $3", MAY_TRAP | MAY_WRITE},
+    {"vector-set!", "Didv", "$1[$I] = $3", MAY_TRAP | MAY_WRITE},
 };
 
 static const struct c_operation choice = {"if", "", "#1 ? #2 : #3", 0};
@@ -229,6 +228,9 @@ static const char *specialise(struct translator *t, const char *name, struct c_e
   if (is_named(name, "bitwise-and"))
     for (size_t i = 0; i < 2; i++)
       if (is_known_between(pair[i], 0, INT64_MAX)) wrap_under_mask(t, pair[1 - i]);
+  /* Compilers take 2 ^ 5 for an attempt at a power, but not 0x2 ^ 5. */
+  if (is_named(name, "bitwise-xor") && pair[0]->kind == EXPRESSION_LITERAL)
+    pair[0]->is_hexadecimal = true;
   if (is_named(name, "arithmetic-shift") && is_known_between(pair[1], -63, -1)) {
     pair[1] = integer_literal(t, C_INT, -known_literal(pair[1])->integer, pair[1]->span);
     return "arithmetic-shift right";

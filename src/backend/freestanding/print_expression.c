@@ -72,8 +72,9 @@ static const char *operand_text(struct c_printer *p, const struct c_expression *
   return is_compound ? FORMAT(p, "(%s)", text) : text;
 }
 
-static const char *operation_text(struct c_printer *p, const struct c_expression *expression) {
-  const char *pattern = expression->operation->text, *text = "";
+static const char *fill_pattern(struct c_printer *p, const struct c_expression *expression,
+                                const char *pattern) {
+  const char *text = "";
   require_support(p, pattern);
   for (;;) {
     size_t plain = strcspn(pattern, "$#@");
@@ -82,6 +83,10 @@ static const char *operation_text(struct c_printer *p, const struct c_expression
     const char *part;
     if (which == 'L') {
       part = FORMAT(p, "%u", line_number(p, expression->span));
+    } else if (which == 'I') {
+      part = fill_pattern(p, expression,
+                          is_never_negative(expression->operands[1]) ? "rt_below($2, @1, $L)"
+                                                                     : "rt_index($2, @1, $L)");
     } else {
       const struct c_expression *operand = expression->operands[which - '1'];
       part = how == '@'   ? length_text(p, operand)
@@ -113,7 +118,7 @@ const char *expression_text(struct c_printer *p, const struct c_expression *expr
     return FORMAT(p, "%s%s", expression->variable->is_pointer ? "" : "&",
                   expression->variable->name);
   case EXPRESSION_CONSTANT: return expression->constant->name;
-  case EXPRESSION_OPERATION: return operation_text(p, expression);
+  case EXPRESSION_OPERATION: return fill_pattern(p, expression, expression->operation->text);
   case EXPRESSION_CALL: return call_text(p, expression);
   case EXPRESSION_PROCEDURE:
   case EXPRESSION_NOTHING: break; /* these are never operands */

@@ -66,7 +66,11 @@ static const struct {
     WRAPPING("subtract", "-"),
     WRAPPING("multiply", "*"),
     WRAPPING("shift", "<<"),
-    GUARD("rt_index", "size_t", "int64_t a, size_t length", "(uint64_t)a >= length", "BAD_INDEX"),
+    /* The mask shows a compiler that a good index, plus one, cannot overflow. */
+    GUARD("rt_index", "size_t", "int64_t a, size_t length", "(uint64_t)a >= (length & INT64_MAX)",
+          "BAD_INDEX"),
+    /* For an index that is never negative. */
+    GUARD("rt_below", "size_t", "int64_t a, size_t length", "a >= (int64_t)length", "BAD_INDEX"),
     GUARD("rt_byte", "uint8_t", "int64_t a", "a < 0 || a > 255", "BAD_VALUE"),
     GUARD("rt_divisor", "int64_t", "int64_t a", "a == 0", "DIVISION_BY_ZERO"),
     GUARD("rt_character", "int64_t", "int64_t a",

@@ -178,6 +178,12 @@ struct c_variable *new_parameter(struct translator *t, const struct c_parameter 
 /* Finds the cycles of calls, and refuses recursion that has no bound. */
 void group_functions(struct translator *t);
 
+/* signs.c */
+
+void find_signs(struct translator *t);
+/* Only after find_signs. */
+bool is_never_negative(const struct c_expression *expression);
+
 /* usage.c */
 
 /* Finds what a group's code uses, and what each of its recursive calls must save. */

@@ -14,8 +14,12 @@
   (modulo (quotient state (expt 2 33)) n))
 
 (define (pick items) (list-ref items (random (length items))))
-(define (tabulate n f) (if (zero? n) '() (let ((last (f (- n 1)))) (append (tabulate (- n 1) f) (list last)))))
-(define (keep wanted? items) (apply append (map (lambda (x) (if (wanted? x) (list x) '())) items)))
+
+(define (tabulate n f)
+  (do ((i (- n 1) (- i 1)) (items '() (cons (f i) items))) ((< i 0) items)))
+
+(define (keep wanted? items)
+  (apply append (map (lambda (item) (if (wanted? item) (list item) '())) items)))
 
 (define-syntax one-of
   (syntax-rules ()
@@ -48,11 +52,9 @@
 
 ;; Keywords of C, names that collide once they are spelt in C, and names that the C itself uses.
 (define names
-  '(a b x i int for double static new a-b a_b a->b a? a! + - |*/| |1st| || λ value operand result
-      stack depth resume entry leave rt_add rt-trap INT64_MAX size_t NULL is_length _ a_2 main))
-(define (variable-name)
-  (let ((name (pick names)))
-    (if (memq name '(+ - _)) (string->symbol (string-append "%" (symbol->string name))) name)))
+  '(a b x i int for double static new a-b a_b a->b a? a! %+ %- |*/| |1st| || λ value operand result
+      stack depth resume entry leave rt_add rt-trap INT64_MAX size_t NULL is_length __ a_2 main))
+(define (variable-name) (pick names))
 
 (define (distinct-names n)
   (let more ((found '()))
@@ -89,7 +91,7 @@
 
 (define (index scope size)
   (let ((n (expression 'int scope (quotient size 2))))
-    (if (zero? (random 12)) n `(modulo ,n 4))))
+    (if (zero? (random 5)) n `(modulo ,n 4))))
 
 (define (statement scope size)
   (define (part type) (expression type scope (quotient size 2)))
@@ -247,12 +249,14 @@
    (define (as-character n) (char->integer (integer->char n)))
    (define (masked-product a b) (bitwise-and (+ (* a b) (bitwise-xor a (- a b))) #xFFFFFFFF))
    (define (masked-shift a b)
-     (bitwise-and #x7FFFFFFFFFFFFFFF (bitwise-xor (arithmetic-shift a 13) (arithmetic-shift b -7))))))
+     (bitwise-and #x7FFFFFFFFFFFFFFF
+                  (bitwise-xor (arithmetic-shift a 13) (arithmetic-shift b -7))))))
 
 (let* ((cases (append (map operation-case operations) (tabulate unit-count (lambda (i) (unit)))))
        (numbers (tabulate (length cases) (lambda (i) i))))
   (emit `(define-c (case-count) int ,(length cases)))
-  (emit `(define-c (run-case (which int) ,@inputs (bs bytes) (is ints) (ds doubles) (other-ds doubles))
+  (emit `(define-c (run-case (which int) ,@inputs
+                             (bs bytes) (is ints) (ds doubles) (other-ds doubles))
            void
            (case which ,@(map (lambda (number body) `((,number) ,body)) numbers cases))))
   (emit '(compare-with-transcript run-case)))
