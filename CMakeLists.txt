@@ -7,6 +7,7 @@ project(
 
 option(RINGTAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(RINGTAIL_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
+option(RINGTAIL_FUZZ "Link the fuzz targets with libFuzzer, which needs Clang" OFF)
 option(RINGTAIL_STATIC "Also build ringtail-static, which needs no shared library" OFF)
 string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} is_top_level)
 
@@ -30,6 +31,9 @@ if(RINGTAIL_SANITIZE)
 elseif(RINGTAIL_SANITIZE_THREADS)
   add_compile_options(-fsanitize=thread)
   add_link_options(-fsanitize=thread)
+endif()
+if(RINGTAIL_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(cmake/Dependencies.cmake)

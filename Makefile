@@ -7,6 +7,8 @@
 #   make deb      builds, and makes a Debian package in the build folder
 #   make test-install   tries each way of installing and of linking with the library
 #   make test-threads   runs instances on several threads under ThreadSanitizer
+#   make test-aarch64   cross-builds for AArch64, and runs the tests under qemu-user
+#   make fuzz     runs each libFuzzer target for FUZZ_SECONDS (1200); use -j3 for all at once
 #   make lint     checks the C with clang-format and clang-tidy, and the scripts with shellcheck
 #   make bench    times the programs in bench/ beside Chez Scheme
 #   make clean    removes the build folder
@@ -15,10 +17,12 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+FUZZ_SECONDS ?= 1200
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure demo test install deb test-install test-threads lint bench clean
+.PHONY: all configure demo test install deb test-install test-threads test-aarch64 lint bench clean
+.PHONY: fuzz fuzz-targets
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -54,6 +58,24 @@ test-threads:
 	cmake --build $(BUILD)-threads --parallel $(JOBS) --target embedding_threads
 	setarch -R ctest --test-dir $(BUILD)-threads -R embedding/threads --output-on-failure \
 	  --no-tests=error
+
+# The tests that are left out call this machine's C compiler, or run executables that they make.
+test-aarch64:
+	@tools/install-packages build aarch64
+	tools/unpack-arm64-libraries $(BUILD)-aarch64/arm64
+	$(MAKE) test BUILD=$(BUILD)-aarch64 CMAKE_FLAGS='--toolchain cmake/aarch64-linux-gnu.cmake' \
+	  CTEST_FLAGS="-E '^(docs|shipping|packaging)' $(CTEST_FLAGS)"
+
+fuzz: fuzz-reader fuzz-number fuzz-expander
+
+fuzz-targets:
+	@tools/install-packages build fuzz
+	CC=clang cmake -S . -B $(BUILD)-fuzz -DRINGTAIL_FUZZ=ON -DRINGTAIL_SANITIZE=ON
+	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzz-reader fuzz-number fuzz-expander
+
+fuzz-%: fuzz-targets
+	cd $(BUILD)-fuzz && CORPUS=corpus-$* $(CURDIR)/tests/fuzz/run tests/fuzz/$@ \
+	  -max_total_time=$(FUZZ_SECONDS) -max_len=2048
 
 lint: configure
 	tools/lint $(BUILD) $(JOBS)

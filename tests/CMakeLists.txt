@@ -5,12 +5,21 @@
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/tests/*.scm ${PROJECT_SOURCE_DIR}/examples/*.scm)
-list(FILTER tests EXCLUDE REGEX "/(lib|data|differential|misuse)/")
+list(FILTER tests EXCLUDE REGEX "/(lib|data|differential|limits|misuse)/")
+
+# In a cross-build the scripts are given a stand-in, which runs the command in the emulator.
+set(ringtail $<TARGET_FILE:ringtail>)
+if(CMAKE_CROSSCOMPILING)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  file(GENERATE OUTPUT ringtail FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+       CONTENT "#!/bin/sh\nexec '${emulator}' '${ringtail}' \"$@\"\n")
+  set(ringtail ${CMAKE_CURRENT_BINARY_DIR}/ringtail)
+endif()
 
 function(add_scheme_test configuration path)
   string(REGEX REPLACE "^tests/|\\.scm$" "" name ${path})
   add_test(NAME ${configuration}/${name}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run $<TARGET_FILE:ringtail>
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${ringtail}
                    ${PROJECT_SOURCE_DIR}/${path} --verify ${ARGN})
   set_tests_properties(${configuration}/${name} PROPERTIES TIMEOUT 180)
 endfunction()
@@ -29,12 +38,12 @@ endforeach()
 
 add_subdirectory(shipping)
 
-add_test(NAME runner COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-self-test $<TARGET_FILE:ringtail>)
+add_test(NAME runner COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-self-test ${ringtail})
 add_test(NAME optimisations-fire COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-optimisations
-                                         $<TARGET_FILE:ringtail>)
+                                         ${ringtail})
 
 add_test(NAME differential COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/differential/run
-                                   $<TARGET_FILE:ringtail> 100 100)
+                                   ${ringtail} 100 100)
 
 # A program in tests/unit passes when it exits with status 0.
 file(GLOB units CONFIGURE_DEPENDS unit/*.c)
@@ -52,7 +61,7 @@ list(FILTER libraries EXCLUDE REGEX "/private/|ffi|foreign")
 foreach(library IN LISTS libraries)
   string(REGEX REPLACE "\\.sld$" "" name ${library})
   add_test(NAME misuse/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse/run
-                                       $<TARGET_FILE:ringtail> ${PROJECT_SOURCE_DIR}/lib/${library})
+                                       ${ringtail} ${PROJECT_SOURCE_DIR}/lib/${library})
   set_tests_properties(misuse/${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
@@ -62,14 +71,14 @@ file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURC
 foreach(page IN LISTS pages)
   get_filename_component(name ${page} NAME_WE)
   add_test(NAME docs/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-doc
-                                     ${PROJECT_SOURCE_DIR}/${page} $<TARGET_FILE:ringtail>)
+                                     ${PROJECT_SOURCE_DIR}/${page} ${ringtail})
   set_tests_properties(docs/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 180)
 endforeach()
 
 add_subdirectory(freestanding)
 add_subdirectory(embedding)
 set_property(TEST docs/embedding APPEND PROPERTY ENVIRONMENT PKG_CONFIG_PATH=${PROJECT_BINARY_DIR})
-add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-packaging $<TARGET_FILE:ringtail>)
+add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-packaging ${ringtail})
 
 # The analyses: sessions in the same form, and properties of random programs.
 set(sessions contexts commands)
@@ -79,11 +88,11 @@ endif()
 foreach(name IN LISTS sessions)
   add_test(NAME analysis/${name}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-doc
-                   ${CMAKE_CURRENT_SOURCE_DIR}/analysis/${name}.md $<TARGET_FILE:ringtail>)
+                   ${CMAKE_CURRENT_SOURCE_DIR}/analysis/${name}.md ${ringtail})
 endforeach()
 foreach(engine IN LISTS engines)
   add_test(NAME analysis/properties-${engine}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/analysis/run-properties $<TARGET_FILE:ringtail>
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/analysis/run-properties ${ringtail}
                    ${engine})
 endforeach()
 
@@ -97,3 +106,5 @@ foreach(engine IN LISTS engines)
            COMMAND terminal $<TARGET_FILE:ringtail> history-${engine} --engine=${engine})
   set_tests_properties(${engine}/command ${engine}/terminal PROPERTIES TIMEOUT 180)
 endforeach()
+add_subdirectory(fuzz)
+add_subdirectory(limits)

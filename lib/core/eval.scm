@@ -22,7 +22,9 @@
   (case-lambda
     ((file) (load file (interaction-environment)))
     ((file environment)
-     (let loop ((position (%load file environment)))
+     (define (open file can-retry?)
+       (%load file environment can-retry?))
+     (let loop ((position (%open-file open file)))
        (let ((step (%load-next position environment)))
          (when step
            (%run-forms (car step))

@@ -23,10 +23,12 @@ static value make_position(instance *rt, struct cursor cursor) {
               cons(rt, make_fixnum((int64_t)cursor.offset), make_boolean(cursor.fold_case)));
 }
 
-static value load(instance *rt, value file, value environment) {
+/* Gives #f if the process is out of descriptors and the caller `can_retry`. */
+static value load(instance *rt, value file, value environment, value can_retry) {
   (void)environment;
   const char *path = file_name_argument(rt, file);
   const struct source *source = source_read_file(rt, strcmp(path, "-") ? path : "./-");
+  if (!source && (errno == EMFILE || errno == ENFILE) && is_true(can_retry)) return FALSE_VALUE;
   if (!source) raise_file_error(rt, errno, file);
   return make_position(rt, (struct cursor){.source = source});
 }
@@ -58,7 +60,7 @@ static value unbound(instance *rt, value address) {
 const struct primitive eval_primitives[] = {
     {"%eval", LEAF(eval), {T_ANY, T_ENVIRONMENT}, T_LIST, 0},
     {"%define!", LEAF(define), {T_FIXNUM, T_ANY}, T_OTHER, P_NO_ALLOCATION},
-    {"%load", LEAF(load), {T_STRING, T_ENVIRONMENT}, T_PAIR, 0},
+    {"%load", LEAF(load), {T_STRING, T_ENVIRONMENT, T_ANY}, T_PAIR | T_FALSE, 0},
     {"%load-next", LEAF(load_next), {T_PAIR, T_ENVIRONMENT}, T_PAIR | T_FALSE, P_NAMELESS},
     {"%unbound", LEAF(unbound), {T_FIXNUM}, 0, P_NAMELESS | P_NO_ALLOCATION},
     {0},

@@ -4,11 +4,20 @@
 #include "api/session.h"
 #include "builtins/port.h"
 #include "report/diagnostic.h"
+#include "runtime/memory.h"
 
+#include <alloca.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum { WANTED_C_STACK = 112 << 20, C_STACK_MARGIN = 1 << 20 };
+
+/* Takes the addresses before the heap can: a stack that fails to grow is a crash. */
+static __attribute__((noinline)) void grow_c_stack(size_t size) {
+  *(volatile char *)alloca(size) = 0;
+}
 
 /* The expander and the compiler recurse on the nesting of the code. The system leaves room for the
  * stack to grow this far, whatever the limit was when the process began. */
@@ -20,10 +29,24 @@ static size_t claim_c_stack(void) {
     setrlimit(RLIMIT_STACK, &limit);
   }
   size_t size = limit.rlim_cur < WANTED_C_STACK ? limit.rlim_cur : WANTED_C_STACK;
+  if (memory_address_limit() != SIZE_MAX) {
+    if (size > memory_address_limit() / 16) size = memory_address_limit() / 16;
+    grow_c_stack(size - size / 8);
+  }
   return size > 2 * (size_t)C_STACK_MARGIN ? size - size / 4 - C_STACK_MARGIN : size / 4;
 }
 
+/* A standard descriptor that is closed would go to the next file opened, and with it what was meant
+ * for the terminal. This one is open the wrong way, so that using it still fails. */
+static void fill_closed_descriptors(void) {
+  for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+    if (fcntl(descriptor, F_GETFD) < 0)
+      open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 instance *process_session(struct options options) {
+  fill_closed_descriptors();
+  (void)signal(SIGXFSZ, SIG_IGN); /* so that the write fails, as on a full disk */
   options.c_stack_budget = claim_c_stack();
   instance *rt = session_create(&options);
   if (!rt)

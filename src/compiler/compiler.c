@@ -1,9 +1,14 @@
 /* The compiler's pipeline, and its way in from the top level. */
 #include "compiler/term.h"
 
+/* For one procedure, whose cost is its blocks times the values that are live in them. */
+enum { LEAST_MEMORY_LIMIT = 1 << 28 };
+
 void compiler_create(instance *rt) {
   struct compiler *compiler = rt->compiler = NEW(&rt->permanent, struct compiler);
   compiler->arena.rt = rt;
+  size_t heap_limit = rt->options.heap_limit;
+  compiler->arena.limit = heap_limit > LEAST_MEMORY_LIMIT ? heap_limit : LEAST_MEMORY_LIMIT;
   compiler->wrappers.arena = compiler->rules.arena = &rt->permanent;
   compiler->unit = unit_create(rt, true);
   if (rt->options.history == HISTORY_FULL) rt->options.disabled |= 1U << OPTIMISE_INLINE;

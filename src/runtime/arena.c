@@ -24,6 +24,9 @@ static void add_block(struct arena *arena, size_t needed) {
   size_t size = arena->size < SMALLEST_BLOCK ? SMALLEST_BLOCK : arena->size;
   if (size > LARGEST_BLOCK) size = LARGEST_BLOCK;
   if (size < needed) size = needed;
+  if (arena->limit && arena->size + size > arena->limit)
+    raise_at(arena->rt, CONDITION_LIMIT, (struct span){0}, "split it, or raise --heap-limit",
+             "a procedure is too big to compile in %zu MiB", arena->limit >> 20);
   struct arena_block *block = malloc(sizeof *block + size);
   if (!block) raise_out_of_memory(arena->rt);
   *block = (struct arena_block){arena->blocks, size};

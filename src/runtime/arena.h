@@ -12,7 +12,8 @@ struct arena {
   instance *rt; /* all else starts as zero */
   struct arena_block *blocks;
   char *top, *end;
-  size_t size; /* of all blocks */
+  size_t size;  /* of all blocks */
+  size_t limit; /* on `size`, for the compiler's arena; otherwise zero */
 };
 
 struct arena_mark {

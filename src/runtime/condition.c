@@ -86,6 +86,7 @@ void condition_add_name(instance *rt, value condition, const char *name) {
 void raise_out_of_memory(instance *rt) {
   value condition = rt->roots[ROOT_OUT_OF_MEMORY];
   if (is_pointer(condition)) as_condition(condition)->backtrace = FALSE_VALUE;
+  if (!heap_drop_ballast(rt)) rt->outcome = OUTCOME_UNCAUGHT;
   raise_condition(rt, condition);
 }
 

@@ -12,13 +12,32 @@ enum {
   LARGEST_NURSERY = 1 << 24,
   SMALLEST_GROWTH = 1 << 23, /* of the old objects between major collections */
   REMEMBERED_CAPACITY = 1 << 16,
+  BALLAST_SIZE = 1 << 22,
 };
+
+/* Only if as much again is free, since a handler may be living on what was dropped. */
+static void take_ballast(struct heap *heap) {
+  if (heap->ballast) return;
+  heap->ballast = memory_reserve(2 * (size_t)BALLAST_SIZE);
+  if (heap->ballast) memory_release(heap->ballast + BALLAST_SIZE, BALLAST_SIZE);
+}
+
+bool heap_drop_ballast(instance *rt) {
+  struct heap *heap = rt->heap;
+  if (!heap || !heap->ballast) return false;
+  memory_release(heap->ballast, BALLAST_SIZE);
+  heap->ballast = NULL;
+  heap_request_major_collection(rt);
+  return true;
+}
 
 void heap_create(instance *rt) {
   struct heap *heap = rt->heap = NEW(&rt->permanent, struct heap);
   rt->heap_top = heap->nursery = (char *)rt - NURSERY_RESERVE;
   heap->nursery_limit = heap->nursery + FIRST_NURSERY_SIZE;
   heap->major_threshold = SMALLEST_GROWTH;
+  heap->is_confined = memory_address_limit() != SIZE_MAX;
+  take_ballast(heap);
   rt->remembered_top = heap->remembered = malloc(REMEMBERED_CAPACITY * sizeof(value *));
   if (!heap->remembered) raise_out_of_memory(rt);
   rt->remembered_end = heap->remembered + REMEMBERED_CAPACITY;
@@ -35,6 +54,7 @@ void heap_destroy(instance *rt) {
   struct heap *heap = rt->heap;
   if (!heap) return;
   heap_finalize_all(rt);
+  heap_drop_ballast(rt);
   free(heap->finalizers);
   free(heap->remembered);
   for (size_t i = 0; i < COUNT_OF(heap->spaces); i++) free_blocks(heap, heap->spaces[i].first);
@@ -150,7 +170,7 @@ static void plan_next_major_collection(instance *rt, size_t before) {
   if (live + growth > limit) growth = (live < limit ? limit - live : 0) + limit / 8;
   heap->major_threshold = old_size(heap) + growth;
   heap->charged = 0;
-  trim_free_memory(heap, live + growth + growth / 4);
+  trim_free_memory(heap, heap->is_confined ? 0 : live + growth + growth / 4);
 }
 
 /* Less often as the heap grows, or building a long list would take quadratic time. */
@@ -175,11 +195,10 @@ void heap_collect_if_due(instance *rt) {
   uint64_t start = nanoseconds_now();
   struct statistics *statistics = &rt->statistics;
   size_t old = old_size(heap);
-  bool major = heap->major_requested || old + heap->charged > heap->major_threshold ||
+  bool is_short = !reserve_ahead(rt);
+  bool major = is_short || heap->major_requested || old + heap->charged > heap->major_threshold ||
                (rt->options.stress && stress_wants_major(statistics, old));
-  /* Each frame object that is copied takes a link as well: at most half as much again. */
-  size_t at_most = young + (major ? old - heap->large_size : 0);
-  if (!reserve_blocks(heap, at_most + at_most / 2)) raise_out_of_memory(rt);
+  if (!reserve_blocks(heap, young + (major ? old - heap->large_size : 0))) raise_out_of_memory(rt);
   if (old + young > statistics->peak_heap) statistics->peak_heap = old + young;
   statistics->allocated += young;
 
@@ -189,6 +208,7 @@ void heap_collect_if_due(instance *rt) {
   if (major) {
     statistics->major_collections++;
     plan_next_major_collection(rt, old + young);
+    take_ballast(heap);
   } else {
     statistics->minor_collections++;
     resize_nursery(rt, old_size(heap) - old);
@@ -196,4 +216,8 @@ void heap_collect_if_due(instance *rt) {
   statistics->collection_nanoseconds += nanoseconds_now() - start;
   if (major && old_size(heap) + heap->held > rt->options.heap_limit)
     raise_exhausted(rt, CONDITION_HEAP, "live data has outgrown");
+  if (major && !reserve_ahead(rt) && is_short)
+    raise_at(rt, CONDITION_HEAP, (struct span){0}, NULL,
+             "out of memory: live data has outgrown the %s of addresses that the process may use",
+             memory_size_text(&rt->scratch, memory_address_limit()));
 }

@@ -53,6 +53,7 @@ instance *instance_create(const struct options *options) {
   instance *rt = (instance *)(mapping + NURSERY_RESERVE);
   rt->options = *options;
   rt->flonum_bias = FLONUM_BIAS;
+  rt->roots[ROOT_BACKTRACE] = FALSE_VALUE;
   rt->permanent.rt = rt->scratch.rt = rt;
   rt->c_stack_floor = (uintptr_t)__builtin_frame_address(0) - options->c_stack_budget;
   if (catch_conditions(rt, create_parts, NULL)) return rt;

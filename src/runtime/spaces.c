@@ -33,18 +33,34 @@ static void release_untouched(struct heap *heap) {
   heap->untouched_count = 0;
 }
 
-bool reserve_blocks(struct heap *heap, size_t size) {
-  /* A block may end in a gap as big as an object, and each space has a partial block. */
-  size_t needed = size / (BLOCK_SIZE - LARGE_OBJECT_SIZE) + 3;
-  if (heap->free_block_count + heap->untouched_count >= needed) return true;
+static bool replace_untouched(struct heap *heap, size_t count) {
   release_untouched(heap);
-  size_t count = needed - heap->free_block_count + SPARE_BLOCKS;
   heap->untouched = memory_reserve(count * BLOCK_SIZE);
   if (!heap->untouched) return false;
   heap->untouched_count = count;
   if (old_size(heap) > BLOCK_SIZE / 2)
     memory_prefer_huge_pages(heap->untouched, count * BLOCK_SIZE);
   return true;
+}
+
+bool reserve_blocks(struct heap *heap, size_t size) {
+  /* Each frame object that is copied takes a link as well: at most half as much again. A block may
+   * end in a gap as big as an object, and each space has a partial block. */
+  size_t needed = (size + size / 2) / (BLOCK_SIZE - LARGE_OBJECT_SIZE) + 3;
+  if (heap->free_block_count + heap->untouched_count >= needed) return true;
+  size_t had = heap->untouched_count;
+  if (replace_untouched(heap, needed - heap->free_block_count + SPARE_BLOCKS)) return true;
+  if (had) replace_untouched(heap, had);
+  return false;
+}
+
+/* By the next collection the nursery may have been promoted, and have filled at twice its size. */
+bool reserve_ahead(instance *rt) {
+  struct heap *heap = rt->heap;
+  if (!heap->is_confined) return true;
+  char *top = rt->heap_top > heap->nursery_limit ? rt->heap_top : heap->nursery_limit;
+  size_t young = (size_t)(top - heap->nursery) + 3 * (size_t)(heap->nursery_limit - heap->nursery);
+  return reserve_blocks(heap, old_size(heap) - heap->large_size + young);
 }
 
 void free_blocks(struct heap *heap, struct block *first) {
@@ -98,7 +114,7 @@ void *heap_allocate_slowly(instance *rt, size_t size, enum contents contents) {
   rt->statistics.allocated += size;
   if (old_size(heap) + size > heap->major_threshold) heap_request_major_collection(rt);
   if (size >= LARGE_OBJECT_SIZE) return allocate_large(rt, size, contents);
-  if (!reserve_blocks(heap, 0)) raise_out_of_memory(rt);
+  if (!reserve_ahead(rt) || !reserve_blocks(heap, 0)) raise_out_of_memory(rt);
   return space_allocate(heap, &heap->spaces[contents], size);
 }
 

@@ -48,6 +48,8 @@ struct heap {
   char *untouched; /* more free blocks, which cost no memory yet */
   size_t free_block_count, untouched_count;
 
+  char *ballast; /* see heap_drop_ballast */
+
   struct large_object *large, *unscanned_large, *free_large;
   size_t large_size, free_large_size;
 
@@ -62,6 +64,7 @@ struct heap {
   size_t held;            /* outside the heap, and not refunded */
   size_t major_threshold; /* for the old objects and what is charged */
   bool minor_requested, major_requested;
+  bool is_confined; /* the process has a limit on its address space */
 };
 
 /* Takes the next block from the free ones, which the caller has made sure of. */
@@ -82,8 +85,12 @@ static inline size_t old_size(const struct heap *heap) {
   return space_size(&heap->spaces[0]) + space_size(&heap->spaces[1]) + heap->large_size;
 }
 
-/* Gives false unless there are free blocks for `size` bytes of objects. */
+/* Gives false, and keeps the blocks that it had, unless there are free blocks to copy `size` bytes
+ * of objects to. */
 bool reserve_blocks(struct heap *heap, size_t size);
+/* A confined heap takes ahead of time the blocks that its next major collection will need, so that
+ * when the addresses run out it can still be collected. Gives false if they have run out. */
+bool reserve_ahead(instance *rt);
 void free_blocks(struct heap *heap, struct block *first);
 /* Frees the large objects that are not marked, and clears the marks. */
 void sweep_large_objects(struct heap *heap);

@@ -199,6 +199,7 @@ static value character_literal(struct lexer *lexer, size_t start) {
   }
   size_t name = lexer->at;
   ucs4_t first = take_character(lexer);
+  if (first == '\r' && accept(lexer, '\n')) return make_char('\n');
   size_t after_first = lexer->at;
   if (byte_classes[first_byte] != BYTE_SPACE && byte_classes[first_byte] != BYTE_DELIMITER)
     skip_word(lexer);

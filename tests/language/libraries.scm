@@ -20,8 +20,27 @@
   (import (except (scheme base) string-copy))
   (begin (define (string-copy text) 'replaced)))
 
-(import (relay) (scheme base) (scheme eval) (scheme repl) (only (scheme r5rs) null-environment)
-        (tests check)
+(define-library (macros)
+  (export (rename keyword key) classify define-getter (rename level one) (rename level other))
+  (import (rename (scheme base) (... etc) (_ any)))
+  (begin
+    (define level 1)
+    (define (secret) 'secret)
+    (define-syntax keyword (syntax-rules ()))
+    (define-syntax classify
+      (syntax-rules (keyword unbound)
+        ((any keyword) 'keyword)
+        ((any unbound) 'unbound)
+        ((any any any more etc) '(more etc))
+        ((any other) 'other)))
+    (define-syntax define-getter
+      (syntax-rules ()
+        ((any name) (begin (define-record-type box (make-box item) box? (item unbox))
+                           (define total (make-box (secret)))
+                           (define (name) (unbox total))))))))
+
+(import (macros) (relay) (scheme base) (scheme eval) (scheme repl)
+        (only (scheme r5rs) null-environment) (tests check)
         (prefix (rename (except (counter) double) (count read)) counter:)
         (rename (only (scheme base) car cdr) (car head)))
 
@@ -30,6 +49,13 @@
 (check (cond (#f 1) (otherwise 2)) 2)
 (check (guard (e (otherwise e)) (raise 3)) 3)
 (check (string-copy "a") 'replaced)
+
+;; A literal matches by what it means, and what a macro defines for itself stays its own.
+(check (list (classify key) (classify keyword) (classify unbound)) '(keyword other unbound))
+(check (classify 1 2 3 4) '(3 4))
+(check (list one other) '(1 1))
+(define-getter get-secret)
+(check (get-secret) 'secret)
 
 ;; An exported macro may assign a variable of its library.
 (define total 'mine)

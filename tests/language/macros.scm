@@ -59,6 +59,25 @@
     ((_ (first . rest) bound ...) (temporaries rest bound ... (fresh first)))))
 (check (temporaries (1 2 3)) '(1 2 3))
 (check (let ((reraise 1)) (guard (e (#t reraise)) (raise 0))) 1)
+(check (let-syntax ((m (syntax-rules () ((_ a) (lambda (a b) (list a b)))))) ((m b) 1 2)) '(1 2))
+(check (let-syntax ((m (syntax-rules () ((_ a) (list #(b) (case 'c ((c) `(d ,a)))))))) (m 1))
+       '(#(b) (d 1)))
+
+;; What is a literal or an ellipsis depends on the identifier, not on its spelling.
+(check (let-syntax ((outer (syntax-rules ()
+                             ((_ a) (let-syntax ((inner (syntax-rules (k) ((_ a) 'variable))))
+                                      (inner z))))))
+         (outer k))
+       'variable)
+(check (let ((... 1)) (let-syntax ((m (syntax-rules () ((_ a ...) 'ellipsis) ((_ . b) 'none))))
+                        (m 1 2 3)))
+       'none)
+(check (let-syntax ((outer (syntax-rules ()
+                             ((_ e) (let-syntax ((inner (syntax-rules ::: ()
+                                                          ((_ a e b :::) '(e a b :::)))))
+                                      (inner 1 2 3 4))))))
+         (outer :::))
+       '(2 1 3 4))
 
 ;; Scopes
 (define (which) 'procedure)

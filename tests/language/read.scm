@@ -37,6 +37,7 @@
                         #\\space #\\tab"))
        '(7 8 127 27 10 0 13 32 9))
 (check (char->integer (parse (codes 35 92 #x201c))) #x201c)
+(check (parse-all "#\\\n #\\\r\n") '(#\newline #\newline))
 (check-error (parse "#\\Space") "unknown character name #\\Space")
 (check-error (parse "#\\xD800") "#\\xD800 is not a Unicode character")
 (check-error (parse "#\\x100000041") "is not a Unicode character")

@@ -70,6 +70,8 @@
 (check `(1 `(,two ,(+ ,two ,@some))) '(1 `(,two ,(+ 2 3 4))))
 (check `(1 `(,,@some)) '(1 (quasiquote ((unquote 3 4)))))
 (check `(1 . `(,two ,,two)) '(1 . `(,two ,2)))
+(check `#(1 `#(,,two)) '#(1 `#(,2)))
+(check `(1 ```,,@,,@(list two)) '(1 ```,,@,2))
 (check (let ((unquote list)) `(1 ,two)) '(1 (unquote two)))
 (check (let ((cons #f) (append #f) (list #f)) `(,two ,@some ,two)) '(2 3 4 2))
 (define (with-constant-end x) `(,x a b))

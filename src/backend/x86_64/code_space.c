@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { LARGEST_CAPACITY = 1 << 29, SMALLEST_SIZE_CLASS = 5 };
@@ -29,9 +30,14 @@ static void map_file(struct native *native) {
   close(file);
 }
 
+/* The limit on the size of a file applies to one in memory too, and passing it kills. */
+static bool may_make_file(size_t size) {
+  struct rlimit limit;
+  return getrlimit(RLIMIT_FSIZE, &limit) || limit.rlim_cur >= size;
+}
+
 /* perf looks names up only for memory that has no file. Valgrind cannot run this way. */
-static void map_for_perf(instance *rt, struct native *native) {
-  native->perf_map = fopen(arena_format(&rt->scratch, "/tmp/perf-%d.map", getpid()), "wxe");
+static void map_without_file(struct native *native) {
   native->writable = mapped(mmap(NULL, native->capacity, PROT_READ | PROT_WRITE,
                                  MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
   void *alias = mapped(mremap(native->writable, 0, native->capacity, MREMAP_MAYMOVE));
@@ -51,7 +57,9 @@ void code_space_create(instance *rt) {
   native->capacity = affordable < LARGEST_CAPACITY ? affordable : LARGEST_CAPACITY;
   native->pads_branches = dislikes_straddling_branches();
   if (rt->options.perf_map)
-    map_for_perf(rt, native);
+    native->perf_map = fopen(arena_format(&rt->scratch, "/tmp/perf-%d.map", getpid()), "wxe");
+  if (rt->options.perf_map || !may_make_file(native->capacity))
+    map_without_file(native);
   else
     map_file(native);
   if (!native->writable || !native->executable)
