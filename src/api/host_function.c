@@ -132,9 +132,11 @@ static void make_function(ringtail *host, void *context) {
       constant_node(host, (struct constant){.fixed = {(uintptr_t)function}}),
       new_node(host, (struct node){.kind = NODE_LOCAL, .local = arguments}),
   };
-  struct node call = {.kind = NODE_CALL,
-                      .call = {constant_node(host, (struct constant){.slot = host->call_host}),
-                               arena_copy(arena, operands, sizeof operands), COUNT_OF(operands)}};
+  struct node call = {
+      .kind = NODE_CALL,
+      .call = {.callee = constant_node(host, (struct constant){.slot = host->call_host}),
+               .arguments = arena_copy(arena, operands, sizeof operands),
+               .count = COUNT_OF(operands)}};
   struct clause clause = {.parameters = arena_copy(arena, &arguments, sizeof arguments),
                           .has_rest = true,
                           .body = new_node(host, call)};

@@ -32,7 +32,7 @@
         ((any keyword) 'keyword)
         ((any unbound) 'unbound)
         ((any any any more etc) '(more etc))
-        ((any other) 'other)))
+        ((any any) 'other)))
     (define-syntax define-getter
       (syntax-rules ()
         ((any name) (begin (define-record-type box (make-box item) box? (item unbox))

@@ -292,7 +292,7 @@ static bool is_disjunction(struct converter *c, const struct node *let) {
 
 static bool convert_disjunction(struct converter *c, const struct node *let,
                                 struct destination to) {
-  struct node truth = {.kind = NODE_CONSTANT, .span = let->span, .constant = {TRUE_VALUE}};
+  struct node truth = {.kind = NODE_CONSTANT, .span = let->span, .constant.fixed = TRUE_VALUE};
   return convert_branches(c, let->span, let->let.values[0], &truth, let->let.body->branch.otherwise,
                           to);
 }
