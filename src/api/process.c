@@ -8,11 +8,12 @@
 
 #include <alloca.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { WANTED_C_STACK = 112 << 20, C_STACK_MARGIN = 1 << 20 };
+enum { WANTED_C_STACK = 112 << 20, C_STACK_MARGIN = 1 << 20, BIG_BLOCK = 1 << 17 };
 
 /* Takes the addresses before the heap can: a stack that fails to grow is a crash. */
 static __attribute__((noinline)) void grow_c_stack(size_t size) {
@@ -44,7 +45,16 @@ static void fill_closed_descriptors(void) {
       open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/* Left to itself, glibc keeps the addresses of big blocks that are freed, and the heap cannot have
+ * them. */
+static void share_scarce_addresses(void) {
+#ifdef M_MMAP_THRESHOLD
+  if (memory_address_limit() != SIZE_MAX) mallopt(M_MMAP_THRESHOLD, BIG_BLOCK);
+#endif
+}
+
 instance *process_session(struct options options) {
+  share_scarce_addresses();
   fill_closed_descriptors();
   (void)signal(SIGXFSZ, SIG_IGN); /* so that the write fails, as on a full disk */
   options.c_stack_budget = claim_c_stack();

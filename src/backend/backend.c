@@ -5,12 +5,25 @@
 #include "runtime/object.h"
 #include "runtime/stack.h"
 
+enum { ATTEMPT_LIMIT = 4 };
+
+/* A condition reaches its handler through built-in procedures. If those cannot be compiled, each
+ * attempt to raise one would raise another. */
+static noreturn void give_up(instance *rt) {
+  rt->compiler->built_in_attempts = 0;
+  rt->outcome = OUTCOME_UNCAUGHT;
+  raise_at(rt, CONDITION_HEAP, (struct span){0}, NULL,
+           "out of memory: there is no room for the code that would handle a condition");
+}
+
 const void *version_code(instance *rt, struct version *version) {
   if (version->code) return version->code;
   uint64_t start = nanoseconds_now();
   struct unit *unit = version_procedure(version)->unit;
   size_t size = unit->arena.size;
+  if (unit->built_in && ++rt->compiler->built_in_attempts > ATTEMPT_LIMIT) give_up(rt);
   version->code = rt->engine->compile(rt, version);
+  if (unit->built_in) rt->compiler->built_in_attempts = 0;
   unit_charge(unit, unit->arena.size - size);
   rt->statistics.compile_nanoseconds += nanoseconds_now() - start;
   return version->code;

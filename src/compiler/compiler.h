@@ -90,7 +90,8 @@ struct compiler {
   struct unit *unit;  /* owns the procedures that stand for primitives */
   struct map wrappers, rules;
   uint64_t loop_count;
-  bool floats_seen; /* the program looks as if it computes with inexact reals */
+  uint32_t built_in_attempts; /* to compile a built-in procedure, since one last succeeded */
+  bool floats_seen;           /* the program looks as if it computes with inexact reals */
 };
 
 void compiler_create(instance *rt);

@@ -60,7 +60,7 @@ noreturn void raise_interrupt(instance *rt);
 /* Puts "NAME: " in front of the message of a condition that C has just made. */
 void condition_add_name(instance *rt, value condition, const char *name);
 
-/* Needs no memory. Ends the run if it comes again before any has been freed. */
+/* Needs no memory. Ends the run if it comes again before the heap has been collected. */
 noreturn void raise_out_of_memory(instance *rt);
 
 struct catcher {

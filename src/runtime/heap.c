@@ -18,14 +18,16 @@ enum {
 /* Only if as much again is free, since a handler may be living on what was dropped. */
 static void take_ballast(struct heap *heap) {
   if (heap->ballast) return;
-  heap->ballast = memory_reserve(2 * (size_t)BALLAST_SIZE);
-  if (heap->ballast) memory_release(heap->ballast + BALLAST_SIZE, BALLAST_SIZE);
+  void *volatile margin = malloc(BALLAST_SIZE);
+  if (margin) heap->ballast = malloc(BALLAST_SIZE);
+  free(margin);
 }
 
 bool heap_drop_ballast(instance *rt) {
   struct heap *heap = rt->heap;
-  if (!heap || !heap->ballast) return false;
-  memory_release(heap->ballast, BALLAST_SIZE);
+  if (!heap || heap->is_starved) return false;
+  heap->is_starved = true;
+  free(heap->ballast);
   heap->ballast = NULL;
   heap_request_major_collection(rt);
   return true;
@@ -54,7 +56,7 @@ void heap_destroy(instance *rt) {
   struct heap *heap = rt->heap;
   if (!heap) return;
   heap_finalize_all(rt);
-  heap_drop_ballast(rt);
+  free(heap->ballast);
   free(heap->finalizers);
   free(heap->remembered);
   for (size_t i = 0; i < COUNT_OF(heap->spaces); i++) free_blocks(heap, heap->spaces[i].first);
@@ -145,10 +147,14 @@ uint64_t heap_allocated(const instance *rt) {
   return rt->statistics.allocated + (size_t)(rt->heap_top - rt->heap->nursery);
 }
 
+static size_t nursery_size(const struct heap *heap) {
+  return (size_t)(heap->nursery_limit - heap->nursery);
+}
+
 /* A small nursery stays in the cache. A big one gives objects longer to die. */
 static void resize_nursery(instance *rt, size_t survived) {
   struct heap *heap = rt->heap;
-  size_t size = (size_t)(heap->nursery_limit - heap->nursery);
+  size_t size = nursery_size(heap);
   if (size == FIRST_NURSERY_SIZE) {
     memory_discard(heap->nursery, SMALLEST_NURSERY);
     memory_prefer_huge_pages(heap->nursery, NURSERY_RESERVE);
@@ -171,6 +177,19 @@ static void plan_next_major_collection(instance *rt, size_t before) {
   heap->major_threshold = old_size(heap) + growth;
   heap->charged = 0;
   trim_free_memory(heap, heap->is_confined ? 0 : live + growth + growth / 4);
+}
+
+/* Whatever else runs short, a confined heap keeps the blocks to be collected again. Without ballast
+ * that comes soon, as a handler is likely to let go of something. */
+static void prepare_for_shortage(instance *rt) {
+  struct heap *heap = rt->heap;
+  heap->is_starved = false;
+  if (!reserve_ahead(rt)) {
+    size_t size = old_size(heap) - heap->large_size + 2 * nursery_size(heap);
+    while (!reserve_blocks(heap, size) && size > BLOCK_SIZE) size -= BLOCK_SIZE;
+  }
+  take_ballast(heap);
+  if (!heap->ballast) heap->major_threshold = old_size(heap) + BALLAST_SIZE / 4;
 }
 
 /* Less often as the heap grows, or building a long list would take quadratic time. */
@@ -208,7 +227,7 @@ void heap_collect_if_due(instance *rt) {
   if (major) {
     statistics->major_collections++;
     plan_next_major_collection(rt, old + young);
-    take_ballast(heap);
+    prepare_for_shortage(rt);
   } else {
     statistics->minor_collections++;
     resize_nursery(rt, old_size(heap) - old);

@@ -62,7 +62,8 @@ void heap_add_finalizer(instance *rt, value object, void (*finalize)(instance *,
 void heap_request_major_collection(instance *rt);
 
 /* For when the system refuses memory: gives back some that was kept for the handler, and asks for a
- * major collection, which takes it again if it can. Gives false if there was none. */
+ * major collection, which takes it again if it can. Gives false if that collection is still to come
+ * from the last time. */
 bool heap_drop_ballast(instance *rt);
 
 /* Has the next collection scan a new frame or backtrace object that is not young. */

@@ -38,7 +38,6 @@ static void create_parts(instance *rt, void *unused) {
   stack_create(rt);
   rt->units = NEW(&rt->permanent, struct units);
   rt->units->slot_count = 1;
-  rt->roots[ROOT_BACKTRACE] = FALSE_VALUE;
   rt->roots[ROOT_WINDERS] = rt->roots[ROOT_HANDLERS] = NULL_VALUE;
   rt->roots[ROOT_OUTERMOST_WINDERS] = rt->roots[ROOT_SUSPENDED] = NULL_VALUE;
   static const char message[] = "out of memory: the system has no more to give";

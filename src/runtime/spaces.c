@@ -50,7 +50,7 @@ bool reserve_blocks(struct heap *heap, size_t size) {
   if (heap->free_block_count + heap->untouched_count >= needed) return true;
   size_t had = heap->untouched_count;
   if (replace_untouched(heap, needed - heap->free_block_count + SPARE_BLOCKS)) return true;
-  if (had) replace_untouched(heap, had);
+  while (had && !replace_untouched(heap, had)) had--;
   return false;
 }
 

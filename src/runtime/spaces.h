@@ -64,6 +64,7 @@ struct heap {
   size_t held;            /* outside the heap, and not refunded */
   size_t major_threshold; /* for the old objects and what is charged */
   bool minor_requested, major_requested;
+  bool is_starved;  /* the system has refused memory since the last major collection */
   bool is_confined; /* the process has a limit on its address space */
 };
 

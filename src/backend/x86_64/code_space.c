@@ -3,6 +3,7 @@
 #include "backend/x86_64/native.h"
 
 #include "runtime/condition.h"
+#include "runtime/heap.h"
 #include "runtime/memory.h"
 
 #include <errno.h>
@@ -78,36 +79,59 @@ void code_space_destroy(instance *rt) {
   if (native->perf_map) (void)fclose(native->perf_map);
 }
 
-void code_space_free(instance *rt, struct unit *unit) {
-  struct native *native = native_of(rt);
-  for (const struct code_block *block = unit->code; block; block = block->next) {
-    memcpy(native->writable + block->offset, &native->free_blocks[block->size_class],
-           sizeof(size_t));
-    native->free_blocks[block->size_class] = block->offset;
-  }
+static size_t fresh_offset(const struct native *native) {
+  return (native->used + CODE_ALIGNMENT - 1) & ~(size_t)(CODE_ALIGNMENT - 1);
+}
+
+static noreturn void raise_full(instance *rt) {
+  heap_request_major_collection(rt); /* which frees the code of dead units */
+  raise_at(rt, CONDITION_LIMIT, (struct span){0}, NULL, "machine code is limited to %s",
+           memory_size_text(&rt->scratch, native_of(rt)->capacity));
 }
 
 static size_t take_fresh(instance *rt, size_t size) {
   struct native *native = native_of(rt);
-  size_t offset = (native->used + CODE_ALIGNMENT - 1) & ~(size_t)(CODE_ALIGNMENT - 1);
-  if (size >= native->capacity - offset)
-    raise_at(rt, CONDITION_LIMIT, (struct span){0}, NULL, "machine code is limited to %s",
-             memory_size_text(&rt->scratch, native->capacity));
+  size_t offset = fresh_offset(native);
+  if (offset + size >= native->capacity) raise_full(rt);
   native->used = offset + size;
   return offset;
 }
 
-static size_t take_block(instance *rt, struct unit *unit, size_t size) {
+static void give_block(struct native *native, size_t offset, size_t size_class) {
+  memcpy(native->writable + offset, &native->free_blocks[size_class], sizeof(size_t));
+  native->free_blocks[size_class] = offset;
+}
+
+/* The code of an `eval` leaves the last eighth, so that a handler can still be compiled. From there
+ * on it makes do with halves of bigger blocks. */
+static size_t take_sized(instance *rt, size_t size_class) {
   struct native *native = native_of(rt);
+  size_t size = (size_t)1 << size_class, offset = native->free_blocks[size_class];
+  if (offset) {
+    memcpy(&native->free_blocks[size_class], native->writable + offset, sizeof(size_t));
+    return offset;
+  }
+  if (fresh_offset(native) + size < native->capacity - native->capacity / 8)
+    return take_fresh(rt, size);
+  if (size >= native->capacity) raise_full(rt);
+  offset = take_sized(rt, size_class + 1);
+  give_block(native, offset + size, size_class);
+  return offset;
+}
+
+static size_t take_block(instance *rt, struct unit *unit, size_t size) {
   struct code_block *block = NEW(&unit->arena, struct code_block);
   for (block->size_class = SMALLEST_SIZE_CLASS; (size_t)1 << block->size_class < size;)
     block->size_class++;
-  size_t *free_block = &native->free_blocks[block->size_class];
-  block->offset = *free_block ? *free_block : take_fresh(rt, (size_t)1 << block->size_class);
-  if (*free_block) memcpy(free_block, native->writable + block->offset, sizeof(size_t));
+  block->offset = take_sized(rt, block->size_class);
   block->next = unit->code;
   unit->code = block;
   return block->offset;
+}
+
+void code_space_free(instance *rt, struct unit *unit) {
+  for (const struct code_block *block = unit->code; block; block = block->next)
+    give_block(native_of(rt), block->offset, block->size_class);
 }
 
 const uint8_t *install_code(instance *rt, struct unit *unit, const char *name,

@@ -11,7 +11,8 @@
   (guard (e ((error-object? e)
              (set! kept '())
              (unless (member (string-copy (error-object-message e) 0 13)
-                             '("out of memory" "stack overflo" "make-list: ou" "make-vector: "))
+                             '("out of memory" "stack overflo" "make-list: ou" "make-vector: "
+                               "machine code "))
                (raise e))))
     (thunk)))
 

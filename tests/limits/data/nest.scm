@@ -7,9 +7,9 @@
 
 (define (runs? form)
   (guard (e ((and (error-object? e)
-                  (member (error-object-message e)
-                          '("the code is nested too deeply"
-                            "out of memory: the system has no more to give")))
+                  (member (string-copy (error-object-message e) 0 13)
+                          '("the code is n" "a procedure i" "machine code " "this form is "
+                            "out of memory")))
              #f))
     ((eval `(lambda (x) ,form) (environment '(scheme base))) 1)
     #t))
