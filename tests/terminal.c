@@ -107,6 +107,7 @@ static void test_editing(struct terminal *t) {
   exchange(t, "i\t (vector) 0) (* 3 37)\r", "\n111\r\n");
   exchange(t, ",hel\t\r", ",frame N");
   exchange(t, "(define (twice x) (list x x))\r", "\n");
+  exchange(t, ",expl\t twice\r", "stack of twice: bounded");
   exchange(t, "(import (prefix (scheme char) c:))\r", "\n");
   exchange(t, "(twice (c:char-upc\t #\\a))\r", "(#\\A #\\A)");
   exchange(t, CONTROL_D, "\n");

@@ -34,6 +34,14 @@ static const char *describe_call(struct arena *arena, const struct call *call) {
 
 static struct finding waiting_finding(struct arena *arena, const char *form,
                                       const struct call *call, struct wait wait) {
+  if (is_generated(call->caller))
+    return (struct finding){
+        .span = call->node->span,
+        .message = arena_format(arena,
+                                "%s: this curried procedure may be given extra arguments, and "
+                                "then a call of its result waits for it",
+                                form),
+        .hint = "call it by name, with exactly its own arguments"};
   struct finding finding = {.span = call->node->span, .hint = wait_remedy(wait)};
   finding.message = arena_format(arena, "%s: %s is not a tail call: %s waits for it", form,
                                  describe_call(arena, call), wait_subject(arena, wait));

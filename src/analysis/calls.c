@@ -293,10 +293,6 @@ static void visit_set(struct walk *w, const struct node *node) {
                 (struct wait){kind, node->span, name_of_callee(&reference)});
 }
 
-static bool same_span(struct span a, struct span b) {
-  return a.source == b.source && a.start == b.start && a.end == b.end;
-}
-
 /* The expander's own variables have the place of their values. */
 static struct wait binding_wait(const struct node *let, size_t index) {
   const struct variable *variable = let->let.variables[index];

@@ -180,7 +180,8 @@ int report_no_procedure(const struct examination *e, const char *name) {
 
 int finish_output(const struct examination *e) {
   if (!fflush(stdout) && !ferror(stdout)) return 0;
-  report_error(e->rt, stderr, "cannot write standard output: %s", strerror(errno));
+  if (!e->rt->pipe_is_closed)
+    report_error(e->rt, stderr, "cannot write standard output: %s", strerror(errno));
   return STATUS_UNCAUGHT;
 }
 

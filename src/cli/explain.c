@@ -44,11 +44,18 @@ static bool raises(const struct call *call) {
          never_returns(call->target->lambda.routine);
 }
 
+/* The compiler makes a loop of such a call, behind a test that the variable still holds the same.
+ */
+static bool calls_own_name(const struct body *body, const struct call *call) {
+  return !body->parent && call->name && !strcmp(call->name, body_name(body));
+}
+
 static const char *call_kind(const struct call *call) {
   if (whole_wait(call).kind || raises(call)) return "call";
   const struct body *body = call->caller;
   while (body != call->callee && is_machine_loop(body)) body = body->parent;
-  return body == call->callee && !call->through_cell ? "loop" : "tail";
+  bool loops = body == call->callee && (!call->through_cell || calls_own_name(body, call));
+  return loops ? "loop" : "tail";
 }
 
 /* Primitives and a record's procedures are operations, not calls. What a built-in macro calls has
@@ -57,7 +64,7 @@ static bool is_shown(const struct call *call) {
   const struct node *target = call->target, *caller = call->caller->node;
   if (call->is_implicit || is_generated(call->caller) || !call->node->span.source) return false;
   if (is_part_of_parent(call->caller) && caller->lambda.origin == LAMBDA_WRAPPER &&
-      caller->span.start == call->node->span.start)
+      call->node->call.is_built_in)
     return false;
   if (!target) return true;
   if (target->kind == NODE_PRIMITIVE || target->lambda.origin == LAMBDA_GENERATED) return false;
@@ -95,7 +102,8 @@ static const char *call_reason(const struct examination *e, const struct call *c
                                const uint32_t *cycles) {
   struct wait wait = whole_wait(call);
   if (!strcmp(call_kind(call), "loop"))
-    return "nothing waits for it, so it jumps back to the start";
+    return arena_format(e->arena, "nothing waits for it, so it jumps back to the start%s",
+                        call->through_cell ? ", unless it is defined again" : "");
   if (!wait.kind && raises(call))
     return "it never returns, and the frame is kept for the backtrace";
   const char *more = "";
@@ -141,7 +149,7 @@ static void print_marked_source(const struct examination *e, struct span span, s
   FOR_EACH (i, calls) {
     struct span at = calls.items[i]->node->span;
     if (is_within(at, span)) continue;
-    printf("      from a macro, in %s:\n", at.source->name);
+    printf("      by way of a macro or an include, in %s:\n", at.source->name);
     print_source_line(at.source, at.start);
     print_mark(e, calls.items[i], cycles);
   }

@@ -2,6 +2,7 @@
 #include "cli/repl.h"
 
 #include "builtins/printer.h"
+#include "cli/examine.h"
 #include "report/text.h"
 #include "runtime/condition.h"
 #include "runtime/heap.h"
@@ -92,10 +93,23 @@ static void show_frame(struct repl *repl, const char *argument, struct cursor *f
            print_abbreviated(rt, car(rest), PRINT_WRITE, ARGUMENT_LENGTH));
 }
 
+static void show_explanation(struct repl *repl, const char *argument, struct cursor *forms) {
+  (void)forms;
+  explain_variable(repl->rt, argument);
+}
+
+static void show_code(struct repl *repl, const char *argument, struct cursor *forms) {
+  (void)forms;
+  disassemble_variable(repl->rt, argument);
+}
+
 const struct repl_command repl_commands[] = {
     {"bt", NULL, "show the backtrace of the latest error", show_backtrace},
     {"frame", "N", "show a frame of it, with its source and arguments", show_frame},
     {"expand", "FORM", "show what the macros in a form come to", show_expansion},
+    {"explain", "NAME", "show what a procedure's calls compile to, and its stack",
+     show_explanation},
+    {"disasm", "NAME", "show a procedure's machine code", show_code},
     {"time", "EXPR", "evaluate, and show the time and memory that it took", show_time},
     {"help", NULL, "show this", show_help},
     {"quit", NULL, "leave", quit},

@@ -350,9 +350,11 @@ static struct term *guard_self_call(struct simplifier *s, struct context context
 struct meaning simplify_call(struct simplifier *s, struct context context, struct node *node) {
   struct term *chain = simplify_call_chain(s, context, node);
   if (chain) return (struct meaning){.term = chain};
-  /* A variable is read last, so that it need not be kept across the calls in the arguments. */
+  /* A variable is read last, so that it need not be kept across the calls in the arguments. One
+   * with no definition is read first: it may be a misspelt keyword, and its operands no code. */
   struct node *head = node->call.callee;
-  bool read_last = head->kind == NODE_GLOBAL || head->kind == NODE_LOCAL;
+  bool read_last =
+      head->kind == NODE_GLOBAL ? head->global->unit != NULL : head->kind == NODE_LOCAL;
   struct meaning callee = {0};
   if (!read_last) callee = settle(s, operand_meaning(s, context, head), FALSE_VALUE);
   struct call call = simplify_arguments(s, context, node);

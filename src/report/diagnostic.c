@@ -30,8 +30,9 @@ static void blame_recursion(struct arena *arena, struct diagnostic *diagnostic) 
   if (!call) return;
   if (call->span.source) diagnostic->span = call->span;
   diagnostic->hint = arena_format(
-      arena, "this call in %s is not a tail call, so every level of the recursion keeps a frame",
-      history_step_name(call));
+      arena, "this call in %s %s not a tail call, so every level of the recursion keeps a frame",
+      history_step_name(call),
+      call->stands_in ? "goes to a built-in procedure whose own call is" : "is");
 }
 
 struct diagnostic diagnostic_of_raised(instance *rt, struct arena *arena, value raised,

@@ -42,10 +42,6 @@ static struct history_step *oldest_step(struct decoder *d) {
   return frame->tail_calls.count ? &LAST(frame->tail_calls) : &frame->at;
 }
 
-static bool same_span(struct span a, struct span b) {
-  return a.source == b.source && a.start == b.start && a.end == b.end;
-}
-
 /* Infos are copied, so they are told apart by name and span, which code from `eval` lacks. */
 static bool holds(const struct procedure_info *holder, const struct procedure_info *wrapper) {
   bool may_be_itself = holder->wrapper && same_span(holder->span, wrapper->span);
@@ -101,6 +97,7 @@ static void add_place(struct decoder *d, const struct place *place, bool is_tail
   }
   if (merge_with_wrapper(d, step) || place->procedure->toplevel) return;
   if (d->state == FRAME_HIDDEN) {
+    step.stands_in = is_tail_call;
     start_frame(d, step);
     return;
   }

@@ -12,7 +12,8 @@ enum { HISTORY_UNFOLDED_DEPTH = 10000 };
 struct history_step {
   const struct procedure_info *procedure;
   struct span span;
-  bool loop; /* it stands for a whole loop */
+  bool loop;      /* it stands for a whole loop */
+  bool stands_in; /* for the frame of a built-in procedure that it has tail-called */
   /* Only under full history: */
   bool has_arguments;
   value callee;    /* the name of what got the arguments: the procedure, or a loop inside it */

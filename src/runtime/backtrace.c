@@ -169,13 +169,27 @@ static void complete_backtrace(instance *rt, value *slot) {
   }
 }
 
+/* Passing an overflow on through a million handlers overflows again, with only built-in frames on
+ * the stack. It is the first one that has something to tell. */
+static value overflow_backtrace(instance *rt) {
+  value captured = backtrace_capture(rt, true), *latest = &rt->roots[ROOT_OVERFLOW];
+  const struct backtrace *backtrace = as_object(captured);
+  bool tells = !is_pointer(*latest);
+  for (size_t i = 0; i < backtrace->count; i++)
+    tells |= backtrace->entries[i].site && !is_hidden(&backtrace->entries[i]);
+  if (tells) *latest = captured;
+  return *latest;
+}
+
 void attach_backtrace(instance *rt, value raised) {
   if (!is_object(raised, OBJECT_CONDITION)) return;
   value *slot = &as_condition(raised)->backtrace;
   bool is_uncaught = is_null(rt->roots[ROOT_HANDLERS]);
-  bool is_exhaustion = fixnum_value(as_condition(raised)->kind) >= CONDITION_STACK;
-  if (!is_true(*slot))
-    heap_store(rt, slot, backtrace_capture(rt, is_uncaught || is_exhaustion));
+  int64_t kind = fixnum_value(as_condition(raised)->kind);
+  if (!is_true(*slot) && kind == CONDITION_STACK)
+    heap_store(rt, slot, overflow_backtrace(rt));
+  else if (!is_true(*slot))
+    heap_store(rt, slot, backtrace_capture(rt, is_uncaught || kind > CONDITION_STACK));
   else if (is_uncaught && is_brief(as_object(*slot)))
     complete_backtrace(rt, slot);
 }

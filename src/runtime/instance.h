@@ -68,6 +68,7 @@ enum root {
   ROOT_ERROR_PORT,
   ROOT_CONDITION, /* what is being raised through C */
   ROOT_BACKTRACE, /* of ROOT_CONDITION, once nothing has caught it */
+  ROOT_OVERFLOW,  /* the backtrace of the latest stack overflow, if there has been one */
   ROOT_OUT_OF_MEMORY,
   ROOT_OUTERMOST_WINDERS, /* what the run began with: empty unless a host began it */
   ROOT_SUSPENDED, /* a list of (continuation . state), for the runs that wait for a host function */

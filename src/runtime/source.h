@@ -20,6 +20,10 @@ struct span {
   uint32_t start, end;
 };
 
+static inline bool same_span(struct span a, struct span b) {
+  return a.source == b.source && a.start == b.start && a.end == b.end;
+}
+
 struct position {
   uint32_t line, column;         /* from 1; the column counts characters */
   uint32_t line_start, line_end; /* the line's bytes, without its ending */

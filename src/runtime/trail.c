@@ -17,11 +17,12 @@ static uintptr_t hash_place(const struct place *place) {
   return hash;
 }
 
+/* The calls of one use of a macro all have its span, so their procedures must tell them apart. */
 static bool same_place(const struct place *a, const struct place *b) {
   for (; a && b; a = a->outer, b = b->outer)
-    if (!same(a->procedure->name, b->procedure->name) || a->span.source != b->span.source ||
-        a->span.start != b->span.start || a->span.end != b->span.end ||
-        a->in_cycle != b->in_cycle || a->procedure->toplevel != b->procedure->toplevel)
+    if (!same(a->procedure->name, b->procedure->name) || !same_span(a->span, b->span) ||
+        !same_span(a->procedure->span, b->procedure->span) || a->in_cycle != b->in_cycle ||
+        a->procedure->toplevel != b->procedure->toplevel)
       return false;
   return a == b;
 }

@@ -119,7 +119,7 @@ struct environment {
 /* The front end's part of the instance. */
 struct library_table {
   struct unit *unit; /* owns the slots of all globals, and the trees of (ringtail core) */
-  struct environment *core, *standard, *textbook, *interaction, *keywords_of_r5rs;
+  struct environment *core, *textbook, *interaction, *keywords_of_r5rs;
   struct map libraries;           /* by the symbol whose name is the library's, written out */
   struct map import_environments; /* likewise, by import sets */
   const char *program_directory;  /* empty, or ending in a slash */

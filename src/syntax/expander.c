@@ -128,6 +128,10 @@ void bind_local(struct expander *x, struct syntax *identifier, struct binding *b
   PUSH(x->arena, x->bound, local);
 }
 
+const struct binding *recent_local(const struct expander *x, size_t age) {
+  return age < x->bound.count ? x->bound.items[x->bound.count - 1 - age]->binding : NULL;
+}
+
 struct variable *make_variable(struct expander *x, value name, struct span span) {
   struct variable *variable = NEW(&x->unit->arena, struct variable);
   variable->name = unit_keep(x->unit, name).fixed;

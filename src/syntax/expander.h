@@ -82,6 +82,8 @@ void leave_scope(struct expander *x, struct scope scope);
 /* Binds a name in the innermost scope, where it must be new unless that binding was `yielding`. */
 void bind_local(struct expander *x, struct syntax *identifier, struct binding *binding,
                 bool yielding);
+/* The bindings of the open scopes, from the latest at 0; NULL past the last. */
+const struct binding *recent_local(const struct expander *x, size_t age);
 struct variable *make_variable(struct expander *x, value name, struct span span);
 struct binding *make_local(struct expander *x, value name, struct span span);
 struct variable *bind_variable(struct expander *x, struct syntax *identifier);
@@ -192,6 +194,9 @@ struct binding *declare_variable(struct expander *x, struct syntax *identifier, 
 struct binding *declare_hidden(struct expander *x, value name, struct span span);
 void add_generated(struct expander *x, struct items *items, struct syntax *form,
                    struct binding *target, struct node *node);
+
+/* hints.c: remembers a variable in scope whose name is much like that of an unbound global. */
+void note_near_local(struct expander *x, struct global *global);
 
 /* records.c */
 void scan_record_type(struct expander *x, struct syntax *form, struct items *items);

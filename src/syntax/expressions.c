@@ -20,20 +20,27 @@ struct syntax *expand_head(struct expander *x, struct syntax *form, struct bindi
 /* An unbound name gets a global with no definition, so it is an error only if it is reached. */
 static struct binding *variable_of(struct expander *x, struct meaning meaning,
                                    struct syntax *identifier) {
-  if (!meaning.binding) return environment_global(x->rt, meaning.environment, meaning.name);
+  if (!meaning.binding) {
+    struct binding *unbound = environment_global(x->rt, meaning.environment, meaning.name);
+    note_near_local(x, unbound->global);
+    return unbound;
+  }
   if (!is_variable(meaning.binding))
     syntax_error(x->rt, identifier, "%s: expected a variable here, but this name is syntax",
                  syntax_describe(x->rt, identifier));
   return meaning.binding;
 }
 
+/* A call from a template has the place of the macro's use, so that is where it fails. */
 static struct node *expand_call(struct expander *x, struct syntax *form) {
   if (!form->count)
     syntax_error(x->rt, form, "expected an expression, got (); the empty list is written '()");
   if (form->tail)
     syntax_error(x->rt, form, "expected a call with no dot among its arguments, got %s",
                  syntax_describe(x->rt, form));
-  struct node *call = make_call(x, expand(x, form->items[0]), form->count - 1, form->span);
+  struct node *call =
+      make_call(x, expand(x, form->items[0]), form->count - 1, syntax_error_span(form));
+  call->call.is_built_in = form->built_in;
   FOR_EACH (i, call->call) call->call.arguments[i] = expand(x, form->items[i + 1]);
   return call;
 }
@@ -41,7 +48,7 @@ static struct node *expand_call(struct expander *x, struct syntax *form) {
 struct node *expand_tail_call(struct expander *x, struct syntax *form) {
   expect_list(x->rt, form, form, 2, ANY_LENGTH, "(tail-call procedure argument ...)");
   struct node *call = expand_call(x, syntax_rest(x->arena, form, 1));
-  call->span = form->span;
+  call->span = syntax_error_span(form);
   call->call.is_asserted = x->has_assertions = true;
   return call;
 }

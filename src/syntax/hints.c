@@ -1,7 +1,7 @@
 /* Advice about an unbound name: the library to import, or the name that was probably meant. */
 #include "syntax/library.h"
 
-enum { LONGEST_COMPARED = 64, LETTERS_PER_SLIP = 3, MOST_SLIPS = 3 };
+enum { LONGEST_COMPARED = 64, LETTERS_PER_SLIP = 3, MOST_SLIPS = 3, LOCALS_COMPARED = 64 };
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
@@ -24,20 +24,44 @@ static size_t edit_distance(const struct symbol *a, const struct symbol *b) {
   return cost[a->length][b->length];
 }
 
+/* The distance, or SIZE_MAX if `candidate` is too far from `wanted` to have been meant. */
+static size_t slips_between(const struct symbol *wanted, const struct symbol *candidate) {
+  size_t allowed = smaller(wanted->length / LETTERS_PER_SLIP, MOST_SLIPS);
+  if (candidate == wanted || wanted->length > LONGEST_COMPARED ||
+      candidate->length > smaller(LONGEST_COMPARED, wanted->length + allowed) ||
+      candidate->length + allowed < wanted->length)
+    return SIZE_MAX;
+  size_t distance = edit_distance(wanted, candidate);
+  return distance > allowed ? SIZE_MAX : distance;
+}
+
+void note_near_local(struct expander *x, struct global *global) {
+  struct symbol *nearest = NULL;
+  size_t best = SIZE_MAX;
+  for (size_t age = 0; age < LOCALS_COMPARED && recent_local(x, age); age++) {
+    const struct binding *binding = recent_local(x, age);
+    if (binding->kind != BINDING_LOCAL) continue;
+    struct symbol *candidate = as_symbol(binding->local->name);
+    size_t distance = slips_between(as_symbol(global->name), candidate);
+    if (distance >= best) continue;
+    nearest = candidate;
+    best = distance;
+  }
+  if (nearest) nearest->pinned = true;
+  if (nearest) global->near_local = nearest->name;
+}
+
 /* Among names that are equally near, the program's own come first, and then the alphabet decides.
  */
 static const char *nearest_name(instance *rt, const struct global *global) {
   const struct symbol *wanted = as_symbol(global->name);
-  if (wanted->length > LONGEST_COMPARED) return NULL;
-  size_t allowed = smaller(wanted->length / LETTERS_PER_SLIP, MOST_SLIPS);
   const char *nearest = NULL;
   size_t best = SIZE_MAX;
   for (value names = environment_names(rt, global->environment); is_pair(names);
        names = cdr(names)) {
     const struct symbol *candidate = as_symbol(car(names));
-    if (candidate == wanted || candidate->length > LONGEST_COMPARED) continue;
-    size_t distance = edit_distance(wanted, candidate);
-    if (distance > allowed) continue;
+    size_t distance = slips_between(wanted, candidate);
+    if (distance == SIZE_MAX) continue;
     struct name name = {car(names), NULL};
     size_t rank = 2 * distance + environment_find(rt, global->environment, name, LATEST).imported;
     if (!nearest || rank < best || (rank == best && strcmp(candidate->name, nearest) < 0)) {
@@ -48,11 +72,54 @@ static const char *nearest_name(instance *rt, const struct global *global) {
   return nearest;
 }
 
+/* Reads the export list as text, so that no library is loaded for the sake of a hint. A name that
+ * is renamed counts by what it becomes. */
+static bool exports_name(const struct embedded_file *file, const char *name) {
+  const char *at = strstr(file->text, "(export ");
+  if (!at) return false;
+  at += strlen("(export ");
+  for (bool in_rename = false;;) {
+    at += strspn(at, " \n");
+    if (!*at || (*at == ')' && !in_rename)) return false;
+    size_t length = strcspn(at, " \n()");
+    if (!length) in_rename = *at++ == '(';
+    if (length && length == strlen(name) && !strncmp(at, name, length) &&
+        (!in_rename || at[length] == ')'))
+      return true;
+    at += length;
+  }
+}
+
+/* Its name, written out, if the file is a built-in library that the program may import. */
+static const char *public_library(instance *rt, const struct embedded_file *file) {
+  const char *slash = strchr(file->path, '/'), *dot = strrchr(file->path, '.');
+  if (!slash || strchr(slash + 1, '/') || strcmp(dot, ".sld") != 0) return NULL;
+  const char *name = arena_format(&rt->scratch, "(%.*s %.*s)", (int)(slash - file->path),
+                                  file->path, (int)(dot - slash - 1), slash + 1);
+  return library_is_allowed(rt, name) ? name : NULL;
+}
+
+/* R7RS comes first, then the others in the order of their files, and (scheme r5rs) last. */
+static const char *library_exporting(instance *rt, const char *name) {
+  const char *found = NULL;
+  int best = 0;
+  for (const struct embedded_file *file = embedded_files; file->path; file++) {
+    const char *library = public_library(rt, file);
+    int rank = !strcmp(file->path, "scheme/r5rs.sld") ? 1 : is_under(file, "scheme/") ? 3 : 2;
+    if (!library || rank <= best || !exports_name(file, name)) continue;
+    found = library;
+    best = rank;
+  }
+  return found;
+}
+
 const char *unbound_name_hint(instance *rt, const struct global *global) {
   if (global->unit) return NULL;
-  const char *name = symbol_name(global->name);
-  const char *library = standard_library_exporting(rt, global->name);
+  const char *name = symbol_name(global->name), *library = library_exporting(rt, name);
+  if (library && global->near_local)
+    return arena_format(&rt->scratch, "did you mean %s? Otherwise import %s", global->near_local,
+                        library);
   if (library) return arena_format(&rt->scratch, "%s is in %s: import that library", name, library);
-  const char *nearest = nearest_name(rt, global);
+  const char *nearest = global->near_local ? global->near_local : nearest_name(rt, global);
   return nearest ? arena_format(&rt->scratch, "did you mean %s?", nearest) : NULL;
 }

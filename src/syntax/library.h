@@ -84,13 +84,10 @@ void core_queue_wanted(instance *rt);
 
 /* standard.c */
 
-/* Everything that the libraries of R7RS export. */
-struct environment *standard_environment(instance *rt);
-/* The same and (ringtail textbook). A file with no import, or the REPL, starts with these names, by
- * way of an ENVIRONMENT_PRELUDE, which imports them only when prelude_find has to. */
+/* All that R7RS and (ringtail textbook) export. A file with no import, or the REPL, starts with
+ * these names, by way of an ENVIRONMENT_PRELUDE, which imports them only when prelude_find has to.
+ */
 struct environment *textbook_environment(instance *rt);
 struct entry prelude_find(instance *rt, value symbol);
-/* The name of the first standard library that exports `symbol`, in the scratch arena, or NULL. */
-const char *standard_library_exporting(instance *rt, value symbol);
 
 #endif

@@ -56,12 +56,6 @@ struct environment *import_environment(instance *rt, value import_sets) {
   return environment;
 }
 
-struct environment *standard_environment(instance *rt) {
-  struct library_table *table = library_table(rt);
-  if (!table->standard) table->standard = import_environment(rt, standard_names(rt));
-  return table->standard;
-}
-
 struct environment *textbook_environment(instance *rt) {
   struct library_table *table = library_table(rt);
   if (table->textbook) return table->textbook;
@@ -95,19 +89,6 @@ struct entry prelude_find(instance *rt, value symbol) {
   for (const struct embedded_file *file = embedded_files; entry.binding && file->path; file++)
     if (is_standard_library(rt, file) && exports_word(file, as_symbol(symbol))) return entry;
   return (struct entry){0};
-}
-
-const char *standard_library_exporting(instance *rt, value symbol) {
-  struct name name = {symbol, NULL};
-  if (!environment_find(rt, standard_environment(rt), name, LATEST).binding) return NULL;
-  const char *found = NULL;
-  for (value names = standard_names(rt); is_pair(names); names = cdr(names)) {
-    if (!environment_find(rt, import_environment(rt, list1(rt, car(names))), name, LATEST).binding)
-      continue;
-    found = print_abbreviated(rt, car(names), PRINT_WRITE, LONGEST_CACHE_KEY);
-    if (strcmp(found, "(scheme r5rs)") != 0) break;
-  }
-  return found;
 }
 
 struct environment *interaction_environment(instance *rt) {

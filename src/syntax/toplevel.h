@@ -75,7 +75,7 @@ const char *canonical_library_name(instance *rt, const char *text);
 /* A list of the symbols that are bound in an environment, in no order. */
 value environment_names(instance *rt, const struct environment *environment);
 
-/* Advice about a global that has no definition, in the scratch arena: the standard library that
+/* Advice about a global that has no definition, in the scratch arena: the built-in library that
  * exports its name, or a bound name that is spelt much like it. NULL if there is none. */
 const char *unbound_name_hint(instance *rt, const struct global *global);
 

@@ -28,6 +28,7 @@ struct global {
    * Settled before any code that refers to it runs. */
   struct node *constant;
   struct environment *environment; /* that it belongs to */
+  const char *near_local;          /* a local name like it, in scope where it was used unbound */
   struct global_code *code;        /* the compiler's */
 };
 
@@ -101,6 +102,7 @@ struct node {
       struct node **arguments;
       uint32_t count;
       bool is_asserted; /* by tail-call */
+      bool is_built_in; /* from the template of a built-in macro */
     } call;
     struct {
       struct variable **variables;
