@@ -10,6 +10,7 @@
 #include <stdnoreturn.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define PROMPT "ringtail> "
@@ -153,6 +154,15 @@ static void test_interrupt(struct terminal *t) {
   expect(t, "#0 ");
   expect(t, "spin");
   expect(t, "tail-called by ");
+  expect_exit(t, 70);
+
+  start(t, "(define (again) (let ((k (call/cc (lambda (k) (display \"begun\n\") k)))) (k k)))"
+           "(again)");
+  expect(t, "begun");
+  nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL); /* past the polls on the way in */
+  type(t, CONTROL_C);
+  expect(t, "interrupted");
+  expect(t, "again");
   expect_exit(t, 70);
 }
 
