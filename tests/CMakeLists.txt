@@ -101,9 +101,9 @@ add_executable(terminal terminal.c)
 target_link_libraries(terminal PRIVATE util)
 foreach(engine IN LISTS engines)
   add_test(NAME ${engine}/command
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:ringtail> ${engine})
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command ${ringtail} ${engine})
   add_test(NAME ${engine}/terminal
-           COMMAND terminal $<TARGET_FILE:ringtail> history-${engine} --engine=${engine})
+           COMMAND terminal ${ringtail} history-${engine} --engine=${engine})
   set_tests_properties(${engine}/command ${engine}/terminal PROPERTIES TIMEOUT 180)
 endforeach()
 add_subdirectory(fuzz)

@@ -37,7 +37,7 @@ static void check_span(struct span span) {
 
 static void check_round_trip(instance *rt, value datum) {
   const char *text = print_abbreviated(rt, datum, PRINT_SHARED, LONGEST_ROUND_TRIP);
-  if (strlen(text) > LONGEST_ROUND_TRIP / 2) return;
+  if (strlen(text) > LONGEST_ROUND_TRIP / 2 || strstr(text, "#<number of")) return; /* cut short */
   struct reading again = start_reading(rt, text, strlen(text));
   if (!catch_conditions(rt, read_next, &again) || !again.found)
     fuzz_fail("a written datum cannot be read", text);

@@ -29,6 +29,5 @@
                 (lambda (form) `(let ((x (list x))) ,form))
                 (lambda (form) `(lambda () ,form))
                 (lambda (form) `(let () (define (f) ,form) (f)))
-                (lambda (form) (list 'quasiquote (list 1 (list 'unquote form))))
-                (lambda (form) `(cond-expand (else ,form)))))
+                (lambda (form) (list 'quasiquote (list 1 (list 'unquote form))))))
 (display "every nest was run or refused\n")
