@@ -108,7 +108,8 @@ const struct primitive control_primitives[] = {
      P_NO_ALLOCATION | P_NAMELESS},
     {"%values->list", LEAF(values_to_list), {T_ANY, T_FIXNUM}, T_LIST, P_NAMELESS},
     {"%capture", LEAF(stack_capture), {0}, T_ANY, P_CONTROL | P_NAMELESS},
-    {"%reinstate", LEAF(stack_reinstate), {T_ANY}, T_OTHER, P_CONTROL | P_NO_ALLOCATION},
+    /* A throw may close a loop, so it needs the poll that follows a leaf that may allocate. */
+    {"%reinstate", LEAF(stack_reinstate), {T_ANY}, T_OTHER, P_CONTROL},
     {"%built-in-named?", LEAF(built_in_named_p), {T_ANY, T_SYMBOL}, T_BOOLEAN, P_NO_ALLOCATION},
     {"%awaits-more?", LEAF(awaits_more_p), {T_ANY, T_FIXNUM}, T_BOOLEAN, P_NO_ALLOCATION},
     {"%collect", LEAF(collect), {0}, T_OTHER, 0},

@@ -54,6 +54,8 @@ static void test_endless_loops(ringtail *scheme) {
   check_interrupted(scheme, "(dynamic-wind list start-and-spin spin)");
   check_interrupted(scheme, "(call/cc (lambda (k) (dynamic-wind list start-and-spin k)))");
   check_interrupted(scheme, "(dynamic-wind list exit start-and-spin)");
+  check_interrupted(scheme, "(start) (let ((k (call/cc values))) (k k))");
+  check_interrupted(scheme, "(start) (let ((k #f)) (call/cc (lambda (c) (set! k c))) (k 0) 0)");
   check_interrupted(scheme, "(start) (let loop () (attempt spin) (loop))");
   check_interrupted(scheme, "(start) (let loop () (eval '(+ 1 2)) (loop))");
   check_interrupted(scheme, "(parameterize ((p 1) (current-output-port (open-output-string)))"
