@@ -16,10 +16,14 @@ struct naming {
 
 static void read_name(struct expander *x, void *context) {
   struct naming *naming = context;
-  struct source source = {.text = naming->text, .length = strlen(naming->text)};
+  /* The parser's complaints name the form in which the name stands, so there must be one. */
+  const char *text = arena_format(x->arena, "(library %s)", naming->text);
+  struct source source = {.text = text, .length = strlen(text)};
   struct forms forms = syntax_read_all(x->arena, &source, false);
   if (forms.count != 1) raise_condition(x->rt, FALSE_VALUE);
-  struct library_name name = parse_library_name(x, forms.items[0], forms.items[0]);
+  struct syntax *form = forms.items[0];
+  expect_list(x->rt, form, form, 2, 2, "one name");
+  struct library_name name = parse_library_name(x, form, form->items[1]);
   naming->name.text = arena_format(&x->rt->scratch, "%s", name.text);
   naming->name.path = arena_format(&x->rt->scratch, "%s", name.path);
 }

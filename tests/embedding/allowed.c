@@ -94,4 +94,5 @@ void run_tests(unsigned flags) {
   CHECK_FAILS(scheme, "car", RINGTAIL_ERROR, "unbound variable");
   ringtail_destroy(scheme);
   CHECK(!ringtail_create(&(ringtail_options){.libraries = LIST("scheme base")}) && errno == EINVAL);
+  CHECK(!ringtail_create(&(ringtail_options){.libraries = LIST("scheme")}) && errno == EINVAL);
 }
