@@ -102,6 +102,7 @@ struct run {
   value procedure;    /* to call next, or #f to raise ROOT_CONDITION */
   size_t count;       /* of its arguments, in rt->arguments */
   bool is_recovering; /* from a condition that C raised */
+  bool is_stopping;   /* a host's interrupt has taken the place of another condition */
   value result;
 };
 
@@ -110,6 +111,15 @@ struct run {
 static bool must_stop(instance *rt, int64_t kind) {
   return rt->host && (kind == CONDITION_INTERRUPT || atomic_load(&rt->session->must_stop) ||
                       (kind == CONDITION_HEAP && heap_is_overrun(rt)));
+}
+
+/* A condition that comes between a host's interrupt and the next poll reaches no handler, but is
+ * not what ended the run. This is tried once, as it may find no memory. */
+static void prefer_interrupt(instance *rt, struct run *run) {
+  if (!atomic_load(&rt->session->must_stop) || run->is_stopping) return;
+  run->is_stopping = true;
+  run->is_recovering = false;
+  raise_interrupt(rt);
 }
 
 /* Makes it as if the code that failed had called `raise`. When a limit has been passed, the
@@ -125,6 +135,7 @@ static void prepare_to_raise(instance *rt, struct run *run) {
   stack_fail_top_frame(rt);
   if (run->is_recovering) attach_backtrace(rt, raised);
   if (must_stop(rt, kind)) {
+    if (kind != CONDITION_INTERRUPT) prefer_interrupt(rt, run);
     rt->outcome = OUTCOME_UNCAUGHT;
     rt->roots[ROOT_BACKTRACE] = is_condition ? as_condition(raised)->backtrace : FALSE_VALUE;
     raise_condition(rt, raised);

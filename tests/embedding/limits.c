@@ -56,6 +56,9 @@ static void test_endless_loops(ringtail *scheme) {
   check_interrupted(scheme, "(dynamic-wind list exit start-and-spin)");
   check_interrupted(scheme, "(start) (let ((k (call/cc values))) (k k))");
   check_interrupted(scheme, "(start) (let ((k #f)) (call/cc (lambda (c) (set! k c))) (k 0) 0)");
+  for (int i = 0; i < 20; i++) /* often comes while an error is on its way to the handler */
+    check_interrupted(scheme, "(let loop ((first #t)) (when first (start))"
+                              "  (guard (e (#t #f)) (string->symbol first)) (loop #f))");
   check_interrupted(scheme, "(start) (let loop () (attempt spin) (loop))");
   check_interrupted(scheme, "(start) (let loop () (eval '(+ 1 2)) (loop))");
   check_interrupted(scheme, "(parameterize ((p 1) (current-output-port (open-output-string)))"
