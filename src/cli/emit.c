@@ -3,7 +3,9 @@
 #include "backend/freestanding/freestanding.h"
 #include "cli/output.h"
 #include "cli/subcommands.h"
+#include "report/diagnostic.h"
 #include "runtime/condition.h"
+#include "syntax/bundle.h"
 
 #include <stdlib.h>
 
@@ -25,6 +27,14 @@ static void emit_whole_language(instance *rt, struct translation *translation) {
 }
 
 static void emit_for_firmware(instance *rt, struct translation *translation) {
+  if (is_stream(translation->path)) {
+    report_error(rt, stderr,
+                 "--freestanding writes a header beside its output, so %s must be a file",
+                 translation->path);
+    translation->status = STATUS_USAGE;
+    return;
+  }
+  bundle_start(rt, translation->source); /* to learn which files are sources */
   struct freestanding_output made = emit_freestanding(rt, translation->source, translation->path);
   struct output outputs[] = {{translation->path, made.code, strlen(made.code), false},
                              {made.header_path, made.header, strlen(made.header), false}};

@@ -4,6 +4,7 @@
 #include "cli/subcommands.h"
 #include "report/diagnostic.h"
 #include "runtime/condition.h"
+#include "syntax/bundle.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -24,7 +25,14 @@ static bool write_and_close(FILE *file, const struct output *output) {
   return !fclose(file) && written;
 }
 
+bool is_stream(const char *path) {
+  struct stat status;
+  return !strcmp(path, "-") ||
+         (!stat(path, &status) && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
 static bool write_draft(struct draft *draft, const struct output *output) {
+  if (!strcmp(output->path, "-")) return write_and_close(fdopen(dup(STDOUT_FILENO), "w"), output);
   struct stat old;
   bool exists = !stat(output->path, &old);
   if (exists && !S_ISREG(old.st_mode)) return write_and_close(fopen(output->path, "we"), output);
@@ -55,8 +63,17 @@ static bool put_in_place(struct draft *draft) {
 
 static bool is_same_file(const char *a, const char *b) {
   struct stat first, second;
-  return !stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+  return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+static bool is_source(instance *rt, const char *path, const char *program) {
+  if (is_stream(path)) return false;
+  const struct bundle *bundle = rt->options.bundle;
+  const char **files = NEW_ARRAY(&rt->scratch, const char *, bundle_record_count(bundle));
+  for (size_t i = bundle_list_files(bundle, files); i--;)
+    if (is_same_file(path, files[i])) return true;
+  return is_same_file(path, program);
 }
 
 /* Gives the index of the output that failed, with errno set, or `count`. */
@@ -70,7 +87,7 @@ static size_t write_all(struct draft *drafts, const struct output *outputs, size
 
 int write_outputs(instance *rt, const struct output *outputs, size_t count, const char *source) {
   for (size_t i = 0; i < count; i++) {
-    if (!is_same_file(outputs[i].path, source)) continue;
+    if (!is_source(rt, outputs[i].path, source)) continue;
     report_error(rt, stderr, "the output %s is the program's own source", outputs[i].path);
     return STATUS_USAGE;
   }

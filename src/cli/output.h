@@ -12,8 +12,12 @@ struct output {
   bool executable;
 };
 
+/* Whether the path is "-", for standard output, or names a device or a pipe. */
+bool is_stream(const char *path);
+
 /* Writes each beside its path, and only then moves them all into place. Refuses to replace the file
- * `source`. Gives an exit status, having reported any failure. */
+ * `source`, or any other in the instance's bundle. Gives an exit status, having reported any
+ * failure. */
 int write_outputs(instance *rt, const struct output *outputs, size_t count, const char *source);
 
 /* The work of a subcommand that takes `FILE -o PATH`. */

@@ -116,6 +116,10 @@ static size_t list_names(const struct bundle *bundle, enum record_kind kind, con
   return count;
 }
 
+size_t bundle_list_files(const struct bundle *bundle, const char **names) {
+  return list_names(bundle, RECORD_FILE, names);
+}
+
 void bundle_read_options(struct bundle *bundle, struct options *options, const char **names) {
   options->bundle = bundle;
   for (struct bundle_record record = {0}; next_record(bundle, &record);) {

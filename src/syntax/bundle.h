@@ -36,6 +36,9 @@ const char *bundle_fault(const struct bundle *bundle);
 /* Sets the options that were recorded. `names` has room for bundle_record_count of them. */
 void bundle_read_options(struct bundle *bundle, struct options *options, const char **names);
 size_t bundle_record_count(const struct bundle *bundle);
+/* Lists the libraries' and included files in `names`, which has the same room. Gives their count.
+ */
+size_t bundle_list_files(const struct bundle *bundle, const char **names);
 const struct source *bundle_program(instance *rt);
 
 /* For the loader of sources; each does nothing if the instance has no bundle. The first gives the
