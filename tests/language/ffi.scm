@@ -8,6 +8,7 @@
 ;; Numbers, at the ends of their ranges.
 (check ((c "abs" '(int) 'int) -2147483647) 2147483647)
 (check ((c "labs" '(long) 'long) (- 1 (expt 2 63))) (- (expt 2 63) 1))
+(check ((c "llabs" '(long-long) 'unsigned-long-long) (- 1 (expt 2 63))) (- (expt 2 63) 1))
 (check ((c "strtoull" '(string pointer int) 'uint64) "ffffffffffffffff" #f 16) (- (expt 2 64) 1))
 (check ((c "atol" '(string) 'int64) "-9223372036854775808") (- (expt 2 63)))
 (check ((c "atoi" '(string) 'int) "-5") -5)
