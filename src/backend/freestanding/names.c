@@ -28,9 +28,11 @@ static const char library_words[] =
     " remainder rint round signbit sin sinh sqrt strcmp strcpy strlen tan tanh tolower toupper"
     " trunc j0 j1 y0 y1 ";
 
-static const char *const reserved_prefixes[] = {
-    "rt_",   "RT_",   "ringtail_", "RINGTAIL_", "INT", "UINT",  "PTRDIFF", "SIG_",
-    "SIZE_", "WCHAR", "WINT",      "DBL_",      "FLT", "LDBL_", "DECIMAL_"};
+static const char *const own_prefixes[] = {"rt_", "RT_", "ringtail_", "RINGTAIL_"};
+
+/* Of the standard headers' macros, which have no small letters. */
+static const char *const macro_prefixes[] = {"INT",  "UINT", "PTRDIFF", "SIG_",  "SIZE_",   "WCHAR",
+                                             "WINT", "DBL_", "FLT",     "LDBL_", "DECIMAL_"};
 
 static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 static bool is_alphanumeric(char c) { return is_letter(c) || (c >= '0' && c <= '9'); }
@@ -40,8 +42,11 @@ static bool is_listed(struct translator *t, const char *words, const char *name)
 }
 
 static bool has_reserved_prefix(const char *name) {
-  for (size_t i = 0; i < COUNT_OF(reserved_prefixes); i++)
-    if (!strncmp(name, reserved_prefixes[i], strlen(reserved_prefixes[i]))) return true;
+  for (size_t i = 0; i < COUNT_OF(own_prefixes); i++)
+    if (!strncmp(name, own_prefixes[i], strlen(own_prefixes[i]))) return true;
+  if (strpbrk(name, "abcdefghijklmnopqrstuvwxyz")) return false;
+  for (size_t i = 0; i < COUNT_OF(macro_prefixes); i++)
+    if (!strncmp(name, macro_prefixes[i], strlen(macro_prefixes[i]))) return true;
   return false;
 }
 

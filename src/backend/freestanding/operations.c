@@ -146,7 +146,9 @@ void expect_operation(struct translator *t, const char *name, struct span span) 
     if (is_named(canonical, operations[i].name)) return;
   if (name[0] == '%')
     REFUSE(t, span, NULL, "this form is outside the freestanding subset: it needs the run time");
-  REFUSE(t, span, "a function that the firmware supplies can be named with declare-c",
+  REFUSE(t, span,
+         "write it as a helper, compute it in a top-level constant, or have the firmware supply it "
+         "with declare-c",
          "%s is outside the freestanding subset, which has no heap and no run time", name);
 }
 
