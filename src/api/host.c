@@ -76,7 +76,8 @@ ringtail_status host_attempt(ringtail *host, const char *who, host_work *work, v
   instance *rt = host->rt;
   struct attempt attempt = {who, work, context};
   host->is_busy = true;
-  rt->c_stack_floor = (uintptr_t)__builtin_frame_address(0) - rt->options.c_stack_budget;
+  uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+  rt->c_stack_floor = here > rt->options.c_stack_budget ? here - rt->options.c_stack_budget : 0;
   arena_reset(&rt->scratch);
   bool succeeded = catch_conditions(rt, begin_attempt, &attempt);
   if (!succeeded && !same(rt->roots[ROOT_CONDITION], UNBOUND)) {

@@ -164,4 +164,9 @@ void run_tests(unsigned flags) {
   test_endless_recursion(scheme);
   test_endless_allocation(scheme);
   ringtail_destroy(scheme);
+
+  scheme = make_instance((ringtail_options){
+      .heap_limit = SIZE_MAX, .stack_limit = SIZE_MAX, .c_stack_limit = SIZE_MAX, .flags = flags});
+  CHECK_EVAL(scheme, "(length (make-list 1000))", "1000");
+  ringtail_destroy(scheme);
 }
