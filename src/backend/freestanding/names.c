@@ -18,7 +18,9 @@ static const char reserved_words[] =
     " reinterpret_cast requires restrict return short signed sizeof static static_assert"
     " static_cast struct switch template this thread_local throw true try typedef typeid typename"
     " typeof typeof_unqual union unix unreachable unsigned using virtual void volatile while xor"
-    " xor_eq ";
+    " xor_eq"
+    /* Macros of headers that a caller may have included before this one. */
+    " assert complex EOF errno I imaginary noreturn stderr stdin stdout ";
 
 /* A hosted compiler knows these, and objects to a function of the name that has another type. */
 static const char library_words[] =
