@@ -38,7 +38,8 @@ install(FILES ${packaging}/ringtail.bash RENAME ringtail
 install(FILES ${packaging}/ringtail.zsh RENAME _ringtail
         DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 set(documents ${CMAKE_INSTALL_DATADIR}/doc/ringtail)
-install(DIRECTORY docs/ examples DESTINATION ${documents})
+install(FILES README.md DESTINATION ${documents})
+install(DIRECTORY docs examples DESTINATION ${documents})
 install(FILES LICENSE RENAME copyright DESTINATION ${documents})
 
 set(CPACK_GENERATOR DEB)
