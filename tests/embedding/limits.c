@@ -54,6 +54,11 @@ static void test_endless_loops(ringtail *scheme) {
   check_interrupted(scheme, "(dynamic-wind list start-and-spin spin)");
   check_interrupted(scheme, "(call/cc (lambda (k) (dynamic-wind list start-and-spin k)))");
   check_interrupted(scheme, "(dynamic-wind list exit start-and-spin)");
+  check_interrupted(scheme, "(start) (let ((k (call/cc values))) (k k))");
+  check_interrupted(scheme, "(start) (let ((k #f)) (call/cc (lambda (c) (set! k c))) (k 0) 0)");
+  for (int i = 0; i < 20; i++) /* often comes while an error is on its way to the handler */
+    check_interrupted(scheme, "(let loop ((first #t)) (when first (start))"
+                              "  (guard (e (#t #f)) (string->symbol first)) (loop #f))");
   check_interrupted(scheme, "(start) (let loop () (attempt spin) (loop))");
   check_interrupted(scheme, "(start) (let loop () (eval '(+ 1 2)) (loop))");
   check_interrupted(scheme, "(parameterize ((p 1) (current-output-port (open-output-string)))"
@@ -158,5 +163,10 @@ void run_tests(unsigned flags) {
   test_endless_loops(scheme);
   test_endless_recursion(scheme);
   test_endless_allocation(scheme);
+  ringtail_destroy(scheme);
+
+  scheme = make_instance((ringtail_options){
+      .heap_limit = SIZE_MAX, .stack_limit = SIZE_MAX, .c_stack_limit = SIZE_MAX, .flags = flags});
+  CHECK_EVAL(scheme, "(length (make-list 1000))", "1000");
   ringtail_destroy(scheme);
 }

@@ -18,7 +18,9 @@ static const char reserved_words[] =
     " reinterpret_cast requires restrict return short signed sizeof static static_assert"
     " static_cast struct switch template this thread_local throw true try typedef typeid typename"
     " typeof typeof_unqual union unix unreachable unsigned using virtual void volatile while xor"
-    " xor_eq ";
+    " xor_eq"
+    /* Macros of headers that a caller may have included before this one. */
+    " assert complex EOF errno I imaginary noreturn stderr stdin stdout ";
 
 /* A hosted compiler knows these, and objects to a function of the name that has another type. */
 static const char library_words[] =
@@ -28,9 +30,11 @@ static const char library_words[] =
     " remainder rint round signbit sin sinh sqrt strcmp strcpy strlen tan tanh tolower toupper"
     " trunc j0 j1 y0 y1 ";
 
-static const char *const reserved_prefixes[] = {
-    "rt_",   "RT_",   "ringtail_", "RINGTAIL_", "INT", "UINT",  "PTRDIFF", "SIG_",
-    "SIZE_", "WCHAR", "WINT",      "DBL_",      "FLT", "LDBL_", "DECIMAL_"};
+static const char *const own_prefixes[] = {"rt_", "RT_", "ringtail_", "RINGTAIL_"};
+
+/* Of the standard headers' macros, which have no small letters. */
+static const char *const macro_prefixes[] = {"INT",  "UINT", "PTRDIFF", "SIG_",  "SIZE_",   "WCHAR",
+                                             "WINT", "DBL_", "FLT",     "LDBL_", "DECIMAL_"};
 
 static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 static bool is_alphanumeric(char c) { return is_letter(c) || (c >= '0' && c <= '9'); }
@@ -40,8 +44,11 @@ static bool is_listed(struct translator *t, const char *words, const char *name)
 }
 
 static bool has_reserved_prefix(const char *name) {
-  for (size_t i = 0; i < COUNT_OF(reserved_prefixes); i++)
-    if (!strncmp(name, reserved_prefixes[i], strlen(reserved_prefixes[i]))) return true;
+  for (size_t i = 0; i < COUNT_OF(own_prefixes); i++)
+    if (!strncmp(name, own_prefixes[i], strlen(own_prefixes[i]))) return true;
+  if (strpbrk(name, "abcdefghijklmnopqrstuvwxyz")) return false;
+  for (size_t i = 0; i < COUNT_OF(macro_prefixes); i++)
+    if (!strncmp(name, macro_prefixes[i], strlen(macro_prefixes[i]))) return true;
   return false;
 }
 
