@@ -30,8 +30,16 @@ enum {
 #define FUNCTIONS(X)                                                                               \
   X(el_init)                                                                                       \
   X(el_end)                                                                                        \
-  X(el_set) X(el_gets) X(el_line) X(el_wline) X(el_insertstr) X(el_cursor) X(el_push)              \
-      X(history_init) X(history_end) X(history)
+  X(el_set)                                                                                        \
+  X(el_gets)                                                                                       \
+  X(el_line)                                                                                       \
+  X(el_wline)                                                                                      \
+  X(el_insertstr)                                                                                  \
+  X(el_cursor)                                                                                     \
+  X(el_push)                                                                                       \
+  X(history_init)                                                                                  \
+  X(history_end)                                                                                   \
+  X(history)
 
 struct editor {
   instance *rt;

@@ -171,11 +171,6 @@ value stack_capture(instance *rt) {
 }
 
 value stack_reinstate(instance *rt, value frames) {
-  /* A loop that only re-enters a continuation passes no poll. */
-  if (atomic_load_explicit(&rt->interrupt_requested, memory_order_relaxed)) {
-    atomic_store(&rt->interrupt_requested, false);
-    raise_interrupt(rt);
-  }
   struct stack *stack = rt->stack;
   stack->watermark = stack->base;
   size_t kept = 1 + site_at(rt, *rt->stack_pointer)->frame_size;

@@ -45,6 +45,15 @@
 (check (count-down 100000) 'done)
 (check-error (count-down 100002) "the limit is 100000 steps")
 
+;; The expander's memory: each step doubles the form
+(define (double-up steps)
+  (run `(letrec-syntax ((grow (syntax-rules ()
+                                ((_ () x ...) (length '(x ...)))
+                                ((_ (inner) x ...) (grow inner x ... x ...)))))
+          (grow ,(do ((i 0 (+ i 1)) (nest '() (list nest))) ((= i steps) nest)) 0))))
+(check (double-up 18) 262144)
+(check-error (double-up 40) "the limit is 256 MiB")
+
 ;; Includes
 (define (file-name n) (string-append (get-environment-variable "TMPDIR") "/" (number->string n)))
 (do ((n 1 (+ n 1))) ((> n 101))
