@@ -21,6 +21,7 @@ static uint64_t class_registers(const struct allocator *a, uint32_t temporary) {
 }
 
 void put_in_register(struct allocator *a, uint32_t temporary, int32_t number) {
+  INVARIANT(number >= 0);
   struct temporary *t = &a->temporaries[temporary];
   t->at.in_register = t->last.in_register = number;
   a->register_holders[number] = (int32_t)temporary;
@@ -30,6 +31,7 @@ void put_in_register(struct allocator *a, uint32_t temporary, int32_t number) {
 void put_in_slot(struct allocator *a, uint32_t temporary, int32_t slot) {
   while (a->slot_holders.count <= (size_t)slot) PUSH(a->graph->arena, a->slot_holders, NOWHERE);
   a->temporaries[temporary].at.in_slot = a->temporaries[temporary].last.in_slot = slot;
+  INVARIANT(a->slot_holders.items);
   a->slot_holders.items[slot] = (int32_t)temporary;
   if (a->graph->frame_size <= (uint32_t)slot) a->graph->frame_size = (uint32_t)slot + 1;
 }
@@ -43,6 +45,7 @@ void leave_register(struct allocator *a, uint32_t temporary) {
 void leave_slot(struct allocator *a, uint32_t temporary) {
   struct location *at = &a->temporaries[temporary].at;
   if (at->in_slot == NOWHERE) return;
+  INVARIANT(a->slot_holders.items);
   a->slot_holders.items[at->in_slot] = NOWHERE;
   if ((uint32_t)at->in_slot < a->first_free_slot) a->first_free_slot = (uint32_t)at->in_slot;
   at->in_slot = NOWHERE;
@@ -132,6 +135,7 @@ static int32_t claim_register(struct allocator *a, uint32_t temporary, int32_t p
     best = cost;
     chosen = (int32_t)number;
   }
+  INVARIANT(chosen != NOWHERE); /* no instruction locks every register */
   save(a, holder(a, (uint64_t)chosen));
   leave_register(a, holder(a, (uint64_t)chosen));
   return chosen;

@@ -42,10 +42,11 @@ struct term *simplify_call_chain(struct simplifier *s, struct context context, s
   ARRAY(struct node *) links = {0};
   struct node *head = node;
   size_t total = 0;
-  for (; is_link(head); head = head->call.callee) {
+  do {
     PUSH(s->scratch, links, head);
     total += head->call.count;
-  }
+    head = head->call.callee;
+  } while (is_link(head));
   if (head->kind == NODE_LAMBDA) return NULL;
   /* Reading a variable has no effect, so it may be read again by whoever goes on. */
   struct meaning first = operand_meaning(s, context, head);
@@ -59,6 +60,7 @@ struct term *simplify_call_chain(struct simplifier *s, struct context context, s
                                     question, COUNT_OF(question)));
   struct term **all = NEW_ARRAY(s->scratch, struct term *, total), **arguments = all;
   for (;;) {
+    INVARIANT(links.count);
     const struct node *link = POP(links);
     FOR_EACH (i, link->call) arguments[i] = settled_operand(s, context, link->call.arguments[i]);
     const struct place *place =

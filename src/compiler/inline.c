@@ -40,7 +40,7 @@ static struct meaning *match_arguments(struct simplifier *s, struct context cont
                                        const struct clause *clause, const struct call *call) {
   if (!clause->has_rest) return call->arguments;
   struct meaning *matched = NEW_ARRAY(s->scratch, struct meaning, clause->required + 1);
-  memcpy(matched, call->arguments, clause->required * sizeof *matched);
+  for (size_t i = 0; i < clause->required; i++) matched[i] = call->arguments[i];
   size_t surplus = call->count - clause->required;
   struct term *list =
       named_primitive_call(s, make_place(s, context, call->node->span), "list",

@@ -35,6 +35,7 @@ static enum operation check_before(const struct block *block, const struct instr
   case OP_CALL: return state->stack_checked ? OP_MOVE : OP_CHECK_STACK;
   case OP_TAIL_CALL: return instruction->needs_poll && !state->polled ? OP_POLL : OP_MOVE;
   case OP_JUMP:
+    INVARIANT(block->successors[0]);
     return block->successors[0]->index <= block->index && !state->polled ? OP_POLL : OP_MOVE;
   default: return OP_MOVE;
   }

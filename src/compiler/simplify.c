@@ -89,6 +89,7 @@ struct term *term_of(struct simplifier *s, struct meaning meaning) {
     meaning.deferred->referenced = true;
     return local_term(s, meaning.deferred->local);
   }
+  INVARIANT(meaning.primitive || meaning.deferred);
   struct term *term = make_term(s, TERM_FUNCTION, 0);
   term->function = meaning.primitive ? primitive_function(s->rt, meaning.primitive)
                                      : toplevel_function(meaning.deferred->routine);

@@ -106,7 +106,7 @@ struct parameters make_parameters(struct simplifier *s, const struct clause *cla
 /* inline.c */
 struct meaning simplify_call(struct simplifier *s, struct context context, struct node *node);
 struct meaning simplify_loop(struct simplifier *s, struct context context, struct node *letrec);
-void simplify_clauses(struct simplifier *s, struct function *function, struct deferred *lambda);
+void simplify_clauses(struct simplifier *s, struct function *function, struct deferred *deferred);
 const struct place *call_place(struct simplifier *s, struct context context,
                                const struct node *node);
 

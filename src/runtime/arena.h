@@ -59,6 +59,9 @@ void arena_free(struct arena *arena);
 #define FOR_EACH(index, array) for (size_t index = 0; (index) < (array).count; (index)++)
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* States what an earlier step has made sure of. The linter believes it, and UBSan checks it. */
+#define INVARIANT(condition) ((condition) ? (void)0 : __builtin_unreachable())
+
 void *arena_grow(struct arena *arena, void *items, size_t *capacity, size_t item_size);
 
 #endif
