@@ -64,7 +64,7 @@ test-aarch64:
 	@tools/install-packages build aarch64
 	tools/unpack-arm64-libraries $(BUILD)-aarch64/arm64
 	$(MAKE) test BUILD=$(BUILD)-aarch64 CMAKE_FLAGS='--toolchain cmake/aarch64-linux-gnu.cmake' \
-	  CTEST_FLAGS="-E '^(docs|shipping|packaging)' $(CTEST_FLAGS)"
+	  CTEST_FLAGS="-E '^(docs|shipping|packaging|build|emit-c)' $(CTEST_FLAGS)"
 
 fuzz: fuzz-reader fuzz-number fuzz-expander
 

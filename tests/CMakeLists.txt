@@ -11,8 +11,8 @@ list(FILTER tests EXCLUDE REGEX "/(lib|data|differential|limits|misuse)/")
 set(ringtail $<TARGET_FILE:ringtail>)
 if(CMAKE_CROSSCOMPILING)
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
-  file(GENERATE OUTPUT ringtail FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-       CONTENT "#!/bin/sh\nexec '${emulator}' '${ringtail}' \"$@\"\n")
+  file(GENERATE OUTPUT ringtail CONTENT "#!/bin/sh\nexec '${emulator}' '${ringtail}' \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   set(ringtail ${CMAKE_CURRENT_BINARY_DIR}/ringtail)
 endif()
 
