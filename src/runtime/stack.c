@@ -125,15 +125,20 @@ bool stack_pass_barrier(instance *rt) {
 }
 
 /* A recursion through guard holds about ten times its frames in continuations and closures, and is
- * known by its pile of handlers. `size` is that of the frames in the heap. */
-static bool is_too_deep(const instance *rt, size_t size) {
-  enum { GUARDED_FRAME_WEIGHT = 10, MANY_HANDLERS = 256 };
-  if (size * GUARDED_FRAME_WEIGHT <= allowance(rt)) return false;
+ * known by its pile of handlers. */
+enum { GUARDED_FRAME_WEIGHT = 10, MANY_HANDLERS = 256 };
+
+size_t stack_safe_depth(const instance *rt) {
+  return allowance(rt) / GUARDED_FRAME_WEIGHT / WORD_SIZE;
+}
+
+static bool is_too_deep(const instance *rt, size_t depth) {
+  if (depth <= stack_safe_depth(rt)) return false;
   size_t count = 0;
   for (value rest = rt->roots[ROOT_HANDLERS]; is_pair(rest) && count < MANY_HANDLERS;
        rest = cdr(rest))
     count++;
-  return count == MANY_HANDLERS || size > allowance(rt);
+  return count == MANY_HANDLERS || depth * WORD_SIZE > allowance(rt);
 }
 
 /* Copies the frames from `first` to the base, and chains them to those already in the heap. */
@@ -141,7 +146,7 @@ static inline value copy_frames_to_heap(instance *rt, const value *first) {
   const value *base = rt->stack->base;
   value older = rt->roots[ROOT_CONTINUATION];
   size_t older_depth = is_true(older) ? ((struct frame_object *)as_object(older))->depth : 0;
-  if (is_too_deep(rt, older_depth * WORD_SIZE)) raise_overflow(rt);
+  if (is_too_deep(rt, older_depth)) raise_overflow(rt);
   value chain;
   value *link = &chain;
   for (const value *frame = first; frame != base;) {

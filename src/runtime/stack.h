@@ -32,11 +32,14 @@ struct stack {
 
 enum { SITE_SPACING = 4 }; /* no two return addresses in native code are closer */
 
+enum { FRAME_WORDS_BITS = 20 };
+
+/* The native engine makes and reads these too: see emit_frames.c. */
 struct frame_object {
   value header;
-  value next;          /* or #f */
-  uint64_t words : 20; /* that it takes on the stack */
-  uint64_t depth : 44; /* the same, with all that follow it */
+  value next;                             /* or #f */
+  uint64_t words : FRAME_WORDS_BITS;      /* that it takes on the stack */
+  uint64_t depth : 64 - FRAME_WORDS_BITS; /* the same, with all that follow it */
   value return_address;
   value slots[];
 };
@@ -70,6 +73,9 @@ bool stack_pass_barrier(instance *rt);
 
 /* Moves the watermark to a frame near the top. */
 void stack_plant_watermark(instance *rt);
+
+/* The depth, in words, that the frames in the heap can reach with no risk of passing the limit. */
+size_t stack_safe_depth(const instance *rt);
 
 /* The continuation of the running procedure, as a chain of frame objects or #f. */
 value stack_capture(instance *rt);

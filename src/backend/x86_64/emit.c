@@ -62,6 +62,17 @@ static void emit_call(struct emitter *e, const struct instruction *call) {
   if (!tail) note_site(e, call);
 }
 
+static void emit_leaf_call(struct emitter *e, const struct instruction *call) {
+  bool reinstates = call->primitive->leaf == LEAF(stack_reinstate);
+  label done = new_label(e->a);
+  if (reinstates || call->primitive->leaf == LEAF(stack_capture)) emit_frame_move(e, call, done);
+  put_constant(e->a, RAX, (int64_t)(uintptr_t)call->primitive->leaf);
+  call_stub(e, e->stubs->call_leaf, call);
+  bind_label(e->a, done);
+  put_move(e->a, register_of(call->result), RAX);
+  if (reinstates) e->returns_elsewhere = true;
+}
+
 static enum condition_code emit_tag_test(struct emitter *e, const struct instruction *test) {
   int reg = general_operand(e, test->operands[0]);
   int64_t tag = test->operands[1].bits;
@@ -197,12 +208,7 @@ static size_t emit_instruction(struct emitter *e, const struct instruction *inst
     put_arithmetic(e->a, ALU_CMP, RSP, INSTANCE_FIELD(stack_check));
     bind_label(e->a, add_detour(e, CC_BELOW, instruction, write_attention));
     break;
-  case OP_CALL_LEAF:
-    put_constant(e->a, RAX, (int64_t)(uintptr_t)instruction->primitive->leaf);
-    call_stub(e, e->stubs->call_leaf, instruction);
-    put_move(e->a, register_of(instruction->result), RAX);
-    if (instruction->primitive->leaf == LEAF(stack_reinstate)) e->returns_elsewhere = true;
-    break;
+  case OP_CALL_LEAF: emit_leaf_call(e, instruction); break;
   case OP_CALL:
   case OP_TAIL_CALL: emit_call(e, instruction); break;
   case OP_ENTER_FRAME: adjust_stack(e, ALU_SUB); break;

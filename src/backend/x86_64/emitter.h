@@ -1,5 +1,5 @@
-/* The state of code generation, shared by emit.c, which deals with control, and emit_data.c, which
- * deals with moves, memory and arithmetic. */
+/* The state of code generation, shared by emit.c, which deals with control, emit_data.c, which
+ * deals with moves, memory and arithmetic, and emit_frames.c, which deals with continuations. */
 #ifndef RINGTAIL_BACKEND_X86_64_EMITTER_H
 #define RINGTAIL_BACKEND_X86_64_EMITTER_H
 
@@ -56,6 +56,11 @@ const void *emit_code(struct emitter *e);
 /* listing.c: each notes that something starts here. Call them only if there is a listing. */
 void list_instruction(struct emitter *e, const struct instruction *instruction, bool is_rare);
 void list_end(struct emitter *e);
+
+/* emit_frames.c */
+/* Goes before a call of stack_capture or stack_reinstate. If it can do the work, it jumps to `done`
+ * with the result in rax. */
+void emit_frame_move(struct emitter *e, const struct instruction *call, label done);
 
 /* emit_data.c */
 machine_operand address_of(const struct instruction *access);

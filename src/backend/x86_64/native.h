@@ -19,7 +19,6 @@ enum {
   FLOAT_REGISTER_COUNT = 14,
   CODE_ALIGNMENT = 32,
   SIZE_CLASS_COUNT = 32,
-
 };
 
 /* The machine's number for one of the compiler's registers. Those for the arguments of a leaf are
@@ -87,6 +86,11 @@ const uint8_t *install_code(instance *rt, struct unit *unit, const char *name,
 /* stubs.c */
 void make_shared_stubs(instance *rt);
 const void *make_procedure_stub(instance *rt, struct procedure *procedure);
+
+/* emit_frames.c */
+/* Lays the first of the frames in rsi at the base of the stack, which is in rdx, and leaves room
+ * for `kept` words on top. It loses rax, rcx and rdx. */
+void put_frame_restoration(struct assembler *a, uint32_t kept);
 
 /* emit.c */
 const void *emit_version(instance *rt, struct version *version, const struct graph *graph);

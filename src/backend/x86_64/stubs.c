@@ -89,14 +89,25 @@ static void assemble_entry(struct assembler *a) {
 
 /* It leaves by a jump, since a second return would upset the processor's prediction of them. */
 static void assemble_barrier(struct assembler *a) {
-  label finished = new_label(a);
+  label other = new_label(a), restored = new_label(a), finished = new_label(a);
   put_arithmetic_immediate(a, ALU_SUB, in_register(RSP), WORD_SIZE);
   put_move(a, RBX, machine_register(RESULT_REGISTER));
+  put_constant(a, RDX, (int64_t)(uintptr_t)a->arena->rt->stack->base);
+  put_arithmetic(a, ALU_CMP, RDX, in_register(RSP));
+  put_jump(a, CC_NOT_EQUAL, other);
+  put_instruction(a, X86_LOAD, RSI, INSTANCE_FIELD(roots[ROOT_CONTINUATION]));
+  put_arithmetic_immediate(a, ALU_CMP, in_register(RSI), (int64_t)FALSE_VALUE.bits);
+  put_jump(a, CC_EQUAL, other);
+  put_frame_restoration(a, 0);
+  put_jump(a, CC_ALWAYS, restored);
+
+  bind_label(a, other);
   put_constant(a, RAX, (int64_t)(uintptr_t)stack_pass_barrier);
   call_rax_in_c(a);
   put_instruction(a, X86_TEST_BYTE, 0, in_register(RAX));
   put_bytes(a, 1, 1);
   put_jump(a, CC_EQUAL, finished);
+  bind_label(a, restored);
   put_move(a, machine_register(RESULT_REGISTER), RBX);
   put_stack_operation(a, X86_POP, RAX);
   put_indirect(a, INDIRECT_JUMP, in_register(RAX));
