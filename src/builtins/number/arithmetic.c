@@ -92,12 +92,19 @@ static value extreme(instance *rt, value a, value b, enum order loses) {
 static value maximum(instance *rt, value a, value b) { return extreme(rt, a, b, ORDER_LESS); }
 static value minimum(instance *rt, value a, value b) { return extreme(rt, a, b, ORDER_GREATER); }
 
-static inline value operate(instance *rt, enum operation operation, value a, value b) {
+__attribute__((noinline)) static value check_and_operate(instance *rt, enum operation operation,
+                                                         value a, value b) {
   if (is_flonum(a) && is_flonum(b))
     return make_flonum(rt, double_operate(operation, flonum_value(a), flonum_value(b)));
-  if (is_complex(a) && is_complex(b)) return number_operate(rt, operation, a, b);
   expect_number(rt, a);
   return number_operate(rt, operation, a, expect_number(rt, b));
+}
+
+/* With the rest out of line, this needs no frame. */
+static inline value operate(instance *rt, enum operation operation, value a, value b) {
+  if (is_inexact_complex(a) && is_inexact_complex(b))
+    return inexact_complex_operate(rt, operation, a, b);
+  return check_and_operate(rt, operation, a, b);
 }
 
 static value add(instance *rt, value a, value b) {

@@ -71,8 +71,8 @@ static value real_operate(instance *rt, enum operation operation, value a, value
   return make_flonum(rt, double_operate(operation, x, y));
 }
 
-__attribute__((flatten)) static value
-inexact_complex_operate(instance *rt, enum operation operation, value x, value y) {
+__attribute__((flatten)) value inexact_complex_operate(instance *rt, enum operation operation,
+                                                       value x, value y) {
   const struct complex_number *first = as_object(x), *second = as_object(y);
   double a = flonum_value(first->real), b = flonum_value(first->imaginary);
   double c = flonum_value(second->real), d = flonum_value(second->imaginary);
@@ -116,7 +116,7 @@ static value complex_operate(instance *rt, enum operation operation, value x, va
 }
 
 value number_operate(instance *rt, enum operation operation, value a, value b) {
-  if (is_complex(a) && is_complex(b) && !number_is_exact(a) && !number_is_exact(b))
+  if (is_inexact_complex(a) && is_inexact_complex(b))
     return inexact_complex_operate(rt, operation, a, b);
   if (is_complex(a) || is_complex(b)) return complex_operate(rt, operation, a, b);
   return real_operate(rt, operation, a, b);

@@ -53,6 +53,7 @@ static inline value number_imaginary_part(value z) {
   return is_complex(z) ? ((struct complex_number *)as_object(z))->imaginary : ZERO;
 }
 static inline bool number_is_exact(value z) { return !is_flonum(number_real_part(z)); }
+static inline bool is_inexact_complex(value v) { return is_complex(v) && !number_is_exact(v); }
 static inline bool real_is_finite(value x) { return !is_flonum(x) || isfinite(flonum_value(x)); }
 
 static inline value expect_number(instance *rt, value v) {
@@ -113,6 +114,7 @@ value complex_from_c(instance *rt, double _Complex z);
 double _Complex number_to_c(instance *rt, value z);
 value real_abs(instance *rt, value x);
 value number_negate(instance *rt, value z);
+value inexact_complex_operate(instance *rt, enum operation operation, value x, value y);
 /* Raises on division by an exact zero. */
 value number_operate(instance *rt, enum operation operation, value a, value b);
 
