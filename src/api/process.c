@@ -13,7 +13,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { WANTED_C_STACK = 112 << 20, C_STACK_MARGIN = 1 << 20, BIG_BLOCK = 1 << 17 };
+#ifdef __SANITIZE_ADDRESS__
+enum { WANTED_C_STACK = 80 << 20 }; /* ASan cannot follow a longjmp over more than 64 MiB */
+#else
+enum { WANTED_C_STACK = 112 << 20 };
+#endif
+enum { C_STACK_MARGIN = 1 << 20, BIG_BLOCK = 1 << 17 };
 
 /* Takes the addresses before the heap can: a stack that fails to grow is a crash. */
 static __attribute__((noinline)) void grow_c_stack(size_t size) {

@@ -31,6 +31,7 @@ enum {
   X(el_init)                                                                                       \
   X(el_end)                                                                                        \
   X(el_set)                                                                                        \
+  X(el_wset)                                                                                       \
   X(el_gets)                                                                                       \
   X(el_line)                                                                                       \
   X(el_wline)                                                                                      \
@@ -261,24 +262,25 @@ static char *find_history_path(void) {
 
 static void bind_keys(struct editor *editor) {
   static const struct {
-    const char *name, *help;
+    const wchar_t *name, *help;
     unsigned char (*run)(EditLine *, int);
-    const char *keys[3];
+    const wchar_t *keys[3];
   } actions[] = {
-      {"ringtail-enter", "Run the entry if it is complete", enter, {"^J", "^M"}},
-      {"ringtail-up", "Go up a line, or back in history", move_up, {"\\e[A", "\\eOA"}},
-      {"ringtail-down", "Go down a line, or on in history", move_down, {"\\e[B", "\\eOB"}},
-      {"ringtail-start", "Go to the start of the line", move_to_start, {"^A"}},
-      {"ringtail-end", "Go to the end of the line", move_to_end, {"^E"}},
-      {"ringtail-complete", "Complete a name", complete, {"^I"}},
+      {L"ringtail-enter", L"Run the entry if it is complete", enter, {L"^J", L"^M"}},
+      {L"ringtail-up", L"Go up a line, or back in history", move_up, {L"\\e[A", L"\\eOA"}},
+      {L"ringtail-down", L"Go down a line, or on in history", move_down, {L"\\e[B", L"\\eOB"}},
+      {L"ringtail-start", L"Go to the start of the line", move_to_start, {L"^A"}},
+      {L"ringtail-end", L"Go to the end of the line", move_to_end, {L"^E"}},
+      {L"ringtail-complete", L"Complete a name", complete, {L"^I"}},
   };
   editor->el_set(editor->line, EL_EDITOR, "emacs");
   editor->el_set(editor->line, EL_BIND, "^X^M", "ed-newline", NULL);
   editor->el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
+  /* el_set would make wide copies of the names, and never free them. */
   for (size_t i = 0; i < COUNT_OF(actions); i++) {
-    editor->el_set(editor->line, EL_ADDFN, actions[i].name, actions[i].help, actions[i].run);
-    for (const char *const *key = actions[i].keys; *key; key++)
-      editor->el_set(editor->line, EL_BIND, *key, actions[i].name, NULL);
+    editor->el_wset(editor->line, EL_ADDFN, actions[i].name, actions[i].help, actions[i].run);
+    for (const wchar_t *const *key = actions[i].keys; *key; key++)
+      editor->el_wset(editor->line, EL_BIND, *key, actions[i].name, NULL);
   }
 }
 

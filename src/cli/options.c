@@ -86,7 +86,7 @@ static const struct option long_options[] = {
 
 static noreturn void suggest_help(void) {
   (void)fputs("Try 'ringtail --help'.\n", stderr);
-  exit(STATUS_USAGE);
+  _Exit(STATUS_USAGE); /* a subcommand has an instance by now, which is no leak to report */
 }
 
 void refuse_usage(const char *format, ...) {

@@ -45,7 +45,7 @@
       (let ((kept (vector->list source 0 waiting)))
         (check (three-results (capturer waiting passing))
                (list (cons (vector->list source 0 passing) kept) (cons 1 kept) (cons 2 kept)))))
-    '(0 3 5 7 8 9 12)))
+    '(0 3 12 20)))
  '(0 1 2 3 61 62 63 64 65 100))
 
 (check-done)

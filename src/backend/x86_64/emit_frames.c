@@ -15,9 +15,6 @@ enum {
 #define FRAME_FIELD(base, tag, member)                                                             \
   at(base, (int64_t)offsetof(struct frame_object, member) - (tag))
 
-/* Where the running procedure's slots wait while the stack changes under them. */
-static const int slot_registers[] = {R8, R9, R10, R11};
-
 static machine_operand indexed(machine_operand place, int index) {
   place.index = index;
   return place;
@@ -27,11 +24,6 @@ static void jump_if(struct assembler *a, int reg, enum condition_code condition,
                     label target) {
   put_arithmetic_immediate(a, ALU_CMP, in_register(reg), n);
   put_jump(a, condition, target);
-}
-
-static void transfer_slots(struct assembler *a, unsigned opcode, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++)
-    put_instruction(a, opcode, slot_registers[i], at(RSP, (int64_t)i * WORD_SIZE));
 }
 
 /* Copies rcx bytes, by way of rax. */
@@ -44,36 +36,34 @@ static void copy_frame(struct assembler *a, machine_operand to, machine_operand 
   put_jump(a, CC_NOT_EQUAL, again);
 }
 
-void put_frame_restoration(struct assembler *a, uint32_t kept) {
+void put_frame_restoration(struct assembler *a) {
   put_instruction(a, X86_LOAD_32, RCX, at(RSI, SIZES_OFFSET - TAG_OBJECT));
   put_arithmetic_immediate(a, ALU_AND, in_register(RCX), (1 << FRAME_WORDS_BITS) - 1);
   put_shift(a, SHIFT_SHL, RCX, __builtin_ctz(WORD_SIZE));
   put_arithmetic(a, ALU_SUB, RDX, in_register(RCX));
-  put_instruction(a, X86_LEA, RSP, at(RDX, -(int64_t)kept * WORD_SIZE));
+  put_move(a, RSP, RDX);
   copy_frame(a, at(RDX, 0), FRAME_FIELD(RSI, TAG_OBJECT, return_address));
   put_instruction(a, X86_LOAD, RAX, FRAME_FIELD(RSI, TAG_OBJECT, next));
   put_instruction(a, X86_STORE, RAX, CONTINUATION);
 }
 
-static void reinstate(struct assembler *a, uint32_t kept, label other) {
+static void reinstate(struct assembler *a, label other) {
   struct stack *stack = a->arena->rt->stack;
   jump_if(a, RSI, CC_EQUAL, (int64_t)FALSE_VALUE.bits, other);
   put_constant(a, RDX, (int64_t)(uintptr_t)stack->base);
   put_constant(a, RAX, (int64_t)(uintptr_t)&stack->watermark);
   put_instruction(a, X86_STORE, RDX, at(RAX, 0));
-  transfer_slots(a, X86_LOAD, kept);
-  put_frame_restoration(a, kept);
-  transfer_slots(a, X86_STORE, kept);
+  put_frame_restoration(a);
   put_constant(a, RAX, (int64_t)UNSPECIFIED.bits);
 }
 
-/* Goes on if the rcx bytes at rsi are one small frame. A failed frame's return address is not in
- * the code, and a watermark has no site. */
+/* Goes on if the rcx bytes on the stack are one small frame. A failed frame's return address is not
+ * in the code, and a watermark has no site. */
 static void require_one_frame(struct assembler *a, label other) {
   const struct native *native = native_of(a->arena->rt);
   jump_if(a, RCX, CC_ABOVE, LARGEST_FRAME, other);
   put_constant(a, R8, -(int64_t)(uintptr_t)native->executable);
-  put_arithmetic(a, ALU_ADD, R8, at(RSI, 0));
+  put_arithmetic(a, ALU_ADD, R8, at(RSP, 0));
   jump_if(a, R8, CC_NOT_BELOW, (int64_t)native->capacity, other);
   put_shift(a, SHIFT_SHR, R8, __builtin_ctz(SITE_SPACING));
   put_shift(a, SHIFT_SHL, R8, __builtin_ctz(WORD_SIZE));
@@ -99,8 +89,8 @@ static void require_shallow_chain(struct assembler *a, label other) {
   bind_label(a, known);
 }
 
-/* Makes a frame object, in rax, of the rcx bytes at rsi. It comes before the frames in rax, whose
- * depth is in r8. */
+/* Makes a frame object, in rax, of the rcx bytes on the stack. It comes before the frames in rax,
+ * whose depth is in r8. */
 static void allocate_frame(struct assembler *a, label other) {
   put_instruction(a, X86_LEA, R9,
                   at(RCX, offsetof(struct frame_object, return_address) + OBJECT_ALIGNMENT - 1));
@@ -122,35 +112,31 @@ static void allocate_frame(struct assembler *a, label other) {
   put_arithmetic(a, ALU_OR, R8, in_register(R10));
   put_instruction(a, X86_STORE, R8, at(HEAP_TOP, SIZES_OFFSET));
 
-  copy_frame(a, FRAME_FIELD(HEAP_TOP, 0, return_address), at(RSI, 0));
+  copy_frame(a, FRAME_FIELD(HEAP_TOP, 0, return_address), at(RSP, 0));
   put_instruction(a, X86_LEA, RAX, at(HEAP_TOP, TAG_OBJECT));
   put_arithmetic(a, ALU_ADD, HEAP_TOP, in_register(R9));
 }
 
-static void capture(struct assembler *a, uint32_t kept, label other, label done) {
+static void capture(struct assembler *a, label other, label done) {
   put_constant(a, RDX, (int64_t)(uintptr_t)a->arena->rt->stack->base);
-  put_instruction(a, X86_LEA, RSI, at(RSP, (int64_t)kept * WORD_SIZE));
   put_instruction(a, X86_LOAD, RAX, CONTINUATION);
   put_move(a, RCX, RDX);
-  put_arithmetic(a, ALU_SUB, RCX, in_register(RSI));
+  put_arithmetic(a, ALU_SUB, RCX, in_register(RSP));
   put_jump(a, CC_EQUAL, done);
   require_one_frame(a, other);
   require_shallow_chain(a, other);
   allocate_frame(a, other);
   put_instruction(a, X86_STORE, RAX, CONTINUATION);
-  transfer_slots(a, X86_LOAD, kept);
-  put_instruction(a, X86_LEA, RSP, at(RDX, -(int64_t)kept * WORD_SIZE));
-  transfer_slots(a, X86_STORE, kept);
+  put_move(a, RSP, RDX);
 }
 
 void emit_frame_move(struct emitter *e, const struct instruction *call, label done) {
-  uint32_t kept = call->site->frame_size;
-  if (kept > COUNT_OF(slot_registers)) return;
+  if (call->site->frame_size) return; /* the running procedure's slots would have to move too */
   label other = new_label(e->a);
   if (call->primitive->leaf == LEAF(stack_capture))
-    capture(e->a, kept, other, done);
+    capture(e->a, other, done);
   else
-    reinstate(e->a, kept, other);
+    reinstate(e->a, other);
   put_jump(e->a, CC_ALWAYS, done);
   bind_label(e->a, other);
 }

@@ -88,9 +88,9 @@ void make_shared_stubs(instance *rt);
 const void *make_procedure_stub(instance *rt, struct procedure *procedure);
 
 /* emit_frames.c */
-/* Lays the first of the frames in rsi at the base of the stack, which is in rdx, and leaves room
- * for `kept` words on top. It loses rax, rcx and rdx. */
-void put_frame_restoration(struct assembler *a, uint32_t kept);
+/* Lays the first of the frames in rsi at the base of the stack, which is in rdx. It loses rax, rcx
+ * and rdx. */
+void put_frame_restoration(struct assembler *a);
 
 /* emit.c */
 const void *emit_version(instance *rt, struct version *version, const struct graph *graph);

@@ -98,7 +98,7 @@ static void assemble_barrier(struct assembler *a) {
   put_instruction(a, X86_LOAD, RSI, INSTANCE_FIELD(roots[ROOT_CONTINUATION]));
   put_arithmetic_immediate(a, ALU_CMP, in_register(RSI), (int64_t)FALSE_VALUE.bits);
   put_jump(a, CC_EQUAL, other);
-  put_frame_restoration(a, 0);
+  put_frame_restoration(a);
   put_jump(a, CC_ALWAYS, restored);
 
   bind_label(a, other);
