@@ -168,18 +168,46 @@ static void emit_test(struct emitter *e, const struct instruction *test,
   go_to_successor(e, !taken);
 }
 
-/* At the end of a loop the poll's own branch goes round again. Gives the instructions it took. */
+static bool site_reads(const struct site *site, uint32_t number) {
+  if (site->trail_location == TRAIL_IN_REGISTER && site->trail == number) return true;
+  return number < REGISTER_LIMIT && site->live_registers >> number & 1;
+}
+
+/* Whether the moves from a poll to `end` can be made before it, and again after it. */
+static bool moves_are_repeatable(const struct instruction *poll, const struct instruction *end) {
+  for (const struct instruction *move = poll + 1; move < end; move++) {
+    if (move->result.kind != OPERAND_REGISTER || site_reads(poll->site, move->result.index))
+      return false;
+    for (const struct instruction *other = poll + 1; other < end; other++)
+      if (same_operand(other->operands[0], move->result)) return false;
+  }
+  return true;
+}
+
+static void emit_moves(struct emitter *e, const struct instruction *first,
+                       const struct instruction *end) {
+  for (const struct instruction *move = first; move < end; move++) emit_data_instruction(e, move);
+}
+
+/* At the end of a loop the poll's own branch goes round again, so the moves that set up the next
+ * turn come before it. A collection may change their sources. Gives the instructions it took. */
 static size_t emit_poll(struct emitter *e, const struct instruction *poll) {
+  const struct instruction *end = poll + 1;
+  while (end->operation == OP_MOVE) end++;
+  bool ends_loop =
+      end->operation == OP_JUMP && !falls_through(e, 0) && moves_are_repeatable(poll, end);
+  if (ends_loop) emit_moves(e, poll + 1, end);
   begin_fused_pair(e->a);
   put_arithmetic(e->a, ALU_CMP, HEAP_TOP, INSTANCE_FIELD(heap_check));
-  if (poll[1].operation != OP_JUMP || falls_through(e, 0)) {
+  if (!ends_loop) {
     bind_label(e->a, add_detour(e, CC_NOT_BELOW, poll, write_attention));
     return 1;
   }
   put_jump(e->a, CC_BELOW, successor_label(e->block, 0));
   call_stub(e, e->stubs->attend, poll);
+  emit_moves(e, poll + 1, end);
   go_to_successor(e, 0);
-  return 2;
+  return (size_t)(end - poll) + 1;
 }
 
 static void adjust_stack(struct emitter *e, enum arithmetic operation) {
