@@ -240,15 +240,42 @@ static void put_statement(struct group_printer *g, const struct c_statement *sta
   }
 }
 
+static bool is_implied(const struct group_printer *g, const struct c_statement *statement,
+                       enum c_statement_kind implied) {
+  return is_jump(statement) && statement->kind == implied && !statement->expression &&
+         statement->loop == g->loop;
+}
+
+static bool only_assigns(const struct group_printer *g, const struct c_statement *first,
+                         enum c_statement_kind implied) {
+  const struct c_statement *end = first;
+  while (end && end->kind == STATEMENT_ASSIGN) end = end->next;
+  return end && end != first && is_implied(g, end, implied);
+}
+
+/* Writes the end of a block as if and else, if it only chooses what to assign. GCC would make two
+ * nested loops of an early continue. */
+static bool put_choice(struct group_printer *g, const struct c_statement *branch,
+                       struct c_block block, enum c_statement_kind implied) {
+  if (branch->kind != STATEMENT_IF || branch->otherwise.first ||
+      !only_assigns(g, branch->body.first, implied) || !only_assigns(g, branch->next, implied))
+    return false;
+  put_line(g->p, "if (%s) {", expression_text(g->p, branch->expression));
+  put_nested(g, branch->body, implied);
+  put_line(g->p, "} else {");
+  put_nested(g, (struct c_block){branch->next, block.last}, implied);
+  put_line(g->p, "}");
+  return true;
+}
+
 static void put_block(struct group_printer *g, struct c_block block,
                       enum c_statement_kind implied) {
   check_c_stack(g->p->t->rt);
   for (const struct c_statement *statement = block.first; statement; statement = statement->next) {
-    bool is_implied = is_jump(statement) && statement->kind == implied && !statement->expression &&
-                      statement->loop == g->loop;
-    if (is_implied) continue;
+    if (is_implied(g, statement, implied)) continue;
     if (statement->kind != STATEMENT_RETURN || statement->expression)
       put_source_line(g->p, statement->span);
+    if (put_choice(g, statement, block, implied)) return;
     put_statement(g, statement);
   }
 }
