@@ -84,6 +84,9 @@ bench:
 	@tools/install-packages build bench
 	@$(MAKE) all
 	bench/run $(BUILD)/ringtail
+	$(BUILD)/ringtail bench/ratios/twins.scm
+	$(BUILD)/ringtail bench/ratios/compile-time.scm
+	bench/freestanding/run $(BUILD)/ringtail
 	$(BUILD)/bench-embedding
 
 clean:
