@@ -3,6 +3,9 @@
  * General and float registers are the locals r0... and f0..., and `sp` and `hp` are the tops of the
  * stack and the heap. The library sees a register only when it has been saved to the instance.
  *
+ * Every `if` has braces. For one without, gcc's -Wall searches the file to compare indentation,
+ * which makes its time quadratic.
+ *
  * Takes: low IR with registers allocated.  Gives: text for the inside of a part. */
 #include "backend/c/writer.h"
 
@@ -250,13 +253,13 @@ static void write_branch(struct writer *w, const struct block *block,
   if (!plain) test = arena_format(w->arena, "!(%s)", test);
   if (taken->cold != other->cold)
     test = arena_format(w->arena, "%s(%s)", taken->cold ? "RARELY" : "USUALLY", test);
-  put(w, "if (%s) goto %s;", test, label(w, taken));
+  put(w, "if (%s) { goto %s; }", test, label(w, taken));
 }
 
 static void write_try(struct writer *w, const struct block *block,
                       const struct instruction *attempt, const char *name) {
-  put(w, "if (RARELY(__builtin_%s_overflow(SIGNED(%s), SIGNED(%s), &exact))) goto %s;\n  ", name,
-      word_of(w, attempt->operands[0]), word_of(w, attempt->operands[1]),
+  put(w, "if (RARELY(__builtin_%s_overflow(SIGNED(%s), SIGNED(%s), &exact))) { goto %s; }\n  ",
+      name, word_of(w, attempt->operands[0]), word_of(w, attempt->operands[1]),
       label(w, block->successors[1]));
   assign(w, attempt->result, "(word)exact", false);
 }
@@ -264,7 +267,7 @@ static void write_try(struct writer *w, const struct block *block,
 static void write_try_unbox(struct writer *w, const struct block *block,
                             const struct instruction *attempt) {
   const char *v = word_of(w, attempt->operands[0]);
-  put(w, "if (RARELY(!IS_SELF_TAGGED(%s)) && !IS_BOXED_FLOAT(%s)) goto %s;\n  ", v, v,
+  put(w, "if (RARELY(!IS_SELF_TAGGED(%s)) && !IS_BOXED_FLOAT(%s)) { goto %s; }\n  ", v, v,
       label(w, block->successors[1]));
   assign(w, attempt->result, arena_format(w->arena, "UNBOX(%s)", v), true);
 }
