@@ -7,14 +7,21 @@ file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/tests/*.scm ${PROJECT_SOURCE_DIR}/examples/*.scm)
 list(FILTER tests EXCLUDE REGEX "/(lib|data|differential|limits|misuse)/")
 
-# In a cross-build the scripts are given a stand-in, which runs the command in the emulator.
-set(ringtail $<TARGET_FILE:ringtail>)
-if(CMAKE_CROSSCOMPILING)
-  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
-  file(GENERATE OUTPUT ringtail CONTENT "#!/bin/sh\nexec '${emulator}' '${ringtail}' \"$@\"\n"
-       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
-  set(ringtail ${CMAKE_CURRENT_BINARY_DIR}/ringtail)
-endif()
+# Sets a variable to the command by which a script runs a target. In a cross-build that is a
+# stand-in, which runs it in the emulator.
+function(command_of target variable)
+  set(command $<TARGET_FILE:${target}>)
+  if(CMAKE_CROSSCOMPILING)
+    list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+    file(GENERATE OUTPUT emulated/${target}
+         CONTENT "#!/bin/sh\nexec '${emulator}' '${command}' \"$@\"\n"
+         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+    set(command ${CMAKE_CURRENT_BINARY_DIR}/emulated/${target})
+  endif()
+  set(${variable} ${command} PARENT_SCOPE)
+endfunction()
+
+command_of(ringtail ringtail)
 
 function(add_scheme_test configuration path)
   string(REGEX REPLACE "^tests/|\\.scm$" "" name ${path})
@@ -42,8 +49,12 @@ add_test(NAME runner COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-self-test ${ringtai
 add_test(NAME optimisations-fire COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-optimisations
                                          ${ringtail})
 
+set(configurations portable portable-gc-stress)
+if(native IN_LIST engines)
+  list(APPEND configurations native native-O0 native-gc-stress)
+endif()
 add_test(NAME differential COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/differential/run
-                                   ${ringtail} 100 100)
+                                   ${ringtail} 100 100 ${configurations})
 
 # A program in tests/unit passes when it exits with status 0.
 file(GLOB units CONFIGURE_DEPENDS unit/*.c)

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { ROUNDS = 1000, WARMING_ROUNDS = 20 };
 
@@ -19,11 +20,20 @@ static void make_round(unsigned flags) {
   ringtail_destroy(scheme);
 }
 
+/* From the list of mappings, since under an emulator the kernel's totals include the emulator. */
 static long mapped_pages(void) {
-  char text[64] = "";
-  FILE *file = fopen("/proc/self/statm", "r");
-  CHECK(file && fgets(text, sizeof text, file) && !fclose(file));
-  return strtol(text, NULL, 10);
+  long pages = 0;
+  char *line = NULL;
+  size_t capacity = 0;
+  FILE *file = fopen("/proc/self/maps", "r");
+  while (file && getline(&line, &capacity, file) > 0) {
+    char *dash = NULL;
+    unsigned long start = strtoul(line, &dash, 16), end = strtoul(dash + 1, NULL, 16);
+    pages += (long)(end - start) / sysconf(_SC_PAGESIZE);
+  }
+  free(line);
+  CHECK(file && !fclose(file) && pages > 0);
+  return pages;
 }
 
 static int open_descriptors(void) {

@@ -2,7 +2,7 @@
 
 function(add_freestanding_test name)
   add_test(NAME freestanding/${name}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name} $<TARGET_FILE:ringtail> ${ARGN})
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${ringtail} ${ARGN})
   set_tests_properties(freestanding/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 endfunction()
 
