@@ -12,6 +12,7 @@ function(ringtail_embed folder output)
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DOUTPUT=${output} -P ${script}
     DEPENDS ${paths} ${output}.list ${script}
             ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteCatalogue.cmake
+            ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Templates.cmake
     COMMENT "Embedding the Scheme libraries"
     VERBATIM)
 endfunction()

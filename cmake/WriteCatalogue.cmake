@@ -5,7 +5,7 @@
 # could hide an export. A library is known here by its path without ".sld".
 
 function(read_tokens path result)
-  file(READ "${FOLDER}/${path}" text)
+  read_library_file("${FOLDER}" "${path}" text)
   string(REGEX REPLACE "#\\\\.|\"([^\"\\\\]|\\\\.)*\"|;[^\n]*" " " text "${text}")
   if(text MATCHES "[|]|# ")
     message(FATAL_ERROR "lib/${path}: a library's file may not hold |, #| or #;")

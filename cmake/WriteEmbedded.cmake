@@ -2,6 +2,7 @@
 # Every byte is written as an escape, so nothing in a file or its name can be read as C.
 
 cmake_policy(VERSION 3.20)
+include(${CMAKE_CURRENT_LIST_DIR}/Templates.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/WriteCatalogue.cmake)
 
 function(c_string_from_hex hex result)
@@ -11,14 +12,16 @@ endfunction()
 
 file(STRINGS ${OUTPUT}.list paths ENCODING UTF-8)
 string(REPLACE "\\;" ";" paths "${paths}")
+expand_templates(paths)
 
 set(rows "")
 foreach(path IN LISTS paths)
   string(HEX "${path}" hex)
   c_string_from_hex("${hex}" name)
-  file(READ "${FOLDER}/${path}" hex HEX)
+  read_library_file("${FOLDER}" "${path}" text)
+  string(LENGTH "${text}" length)
+  string(HEX "${text}" hex)
   c_string_from_hex("${hex}" text)
-  file(SIZE "${FOLDER}/${path}" length)
   string(APPEND rows "    // ${path}\n    {${name}, ${text}, ${length}},\n")
 endforeach()
 

@@ -75,14 +75,22 @@ endforeach()
 file(GLOB_RECURSE libraries CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/lib
      ${PROJECT_SOURCE_DIR}/lib/*.sld)
 list(FILTER libraries EXCLUDE REGEX "/private/|ffi|foreign")
+include(${PROJECT_SOURCE_DIR}/cmake/Templates.cmake)
+expand_templates(libraries)
 foreach(library IN LISTS libraries)
-  file(STRINGS ${PROJECT_SOURCE_DIR}/lib/${library} exports REGEX "[(]export")
-  if(NOT exports)
+  read_library_file(${PROJECT_SOURCE_DIR}/lib ${library} text)
+  if(NOT text MATCHES "[(]export")
     continue() # it only re-exports others
   endif()
+  set(file ${PROJECT_SOURCE_DIR}/lib/${library})
+  if(DEFINED template_${library})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+                                           ${PROJECT_SOURCE_DIR}/lib/${template_${library}})
+    set(file ${CMAKE_CURRENT_BINARY_DIR}/templates/${library})
+    file(WRITE ${file} "${text}")
+  endif()
   string(REGEX REPLACE "\\.sld$" "" name ${library})
-  add_test(NAME misuse/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse/run
-                                       ${ringtail} ${PROJECT_SOURCE_DIR}/lib/${library})
+  add_test(NAME misuse/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse/run ${ringtail} ${file})
   set_tests_properties(misuse/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 endforeach()
 add_test(NAME misuse/no-procedure

@@ -50,16 +50,8 @@
       (vector-copy! result at (car rest)))))
 
 (define (vector-append-subvectors . arguments)
-  (define who 'vector-append-subvectors)
-  (unless (zero? (remainder (length arguments) 3))
-    (%fail who "a start and an end after each vector" arguments))
   (vector-concatenate
-   (let loop ((rest arguments))
-     (if (null? rest)
-         '()
-         (let-values (((start end more)
-                       (take-range who (measure-vector who (car rest)) (cdr rest))))
-           (cons (vector-copy (car rest) start end) (loop more)))))))
+   (subsequences 'vector-append-subvectors measure-vector vector-copy arguments)))
 
 ;;; Predicates
 
@@ -77,30 +69,9 @@
 
 ;;; Loops over one vector or several
 
-;; Defines a procedure whose last parameters are vectors. In its body, `count` is the length of the
-;; shortest, and (call f argument ... index) gives f those arguments and then their elements.
 (define-syntax define-parallel
   (syntax-rules ()
-    ((_ (name parameter ... items) count call body)
-     (define name
-       (case-lambda
-         ((parameter ... items)
-          (let ((count (measure-vector 'name items)))
-            (let-syntax ((call (syntax-rules ::: ()
-                                 ((_ f x ::: i) (f x ::: (vector-ref items i))))))
-              body)))
-         ((parameter ... items other)
-          (let ((count (min (measure-vector 'name items) (measure-vector 'name other))))
-            (let-syntax ((call (syntax-rules ::: ()
-                                 ((_ f x ::: i)
-                                  (f x ::: (vector-ref items i) (vector-ref other i))))))
-              body)))
-         ((parameter ... items . more)
-          (let* ((vectors (cons items more))
-                 (count (%shortest 'name measure-vector vectors)))
-            (let-syntax ((call (syntax-rules ::: ()
-                                 ((_ f x ::: i) (apply f x ::: (%vector-column vectors i))))))
-              body))))))))
+    ((_ . definition) (define-across measure-vector vector-ref . definition))))
 
 (define-parallel (vector-fold f seed items) count call
   (do ((i 0 (+ i 1)) (seed seed (call f seed i)))
@@ -119,30 +90,22 @@
       ((>= i count) total)))
 
 (define-parallel (vector-index found? items) count call
-  (let loop ((i 0))
-    (and (< i count) (if (call found? i) i (loop (+ i 1))))))
+  (first-index (i count) (call found? i)))
 
 (define-parallel (vector-skip skip? items) count call
-  (let loop ((i 0))
-    (and (< i count) (if (call skip? i) (loop (+ i 1)) i))))
+  (first-index (i count) (not (call skip? i))))
 
 (define-parallel (vector-index-right found? items) count call
-  (let loop ((i (- count 1)))
-    (and (>= i 0) (if (call found? i) i (loop (- i 1))))))
+  (last-index (i count) (call found? i)))
 
 (define-parallel (vector-skip-right skip? items) count call
-  (let loop ((i (- count 1)))
-    (and (>= i 0) (if (call skip? i) (loop (- i 1)) i))))
+  (last-index (i count) (not (call skip? i))))
 
 (define-parallel (vector-any test items) count call
-  (and (> count 0)
-       (let loop ((i 0))
-         (if (= (+ i 1) count) (call test i) (or (call test i) (loop (+ i 1)))))))
+  (any-index (i count) (call test i)))
 
 (define-parallel (vector-every test items) count call
-  (or (= count 0)
-      (let loop ((i 0))
-        (if (= (+ i 1) count) (call test i) (and (call test i) (loop (+ i 1)))))))
+  (every-index (i count) (call test i)))
 
 (define (vector-cumulate f seed items)
   (let ((result (make-vector (measure-vector 'vector-cumulate items))))

@@ -1,7 +1,7 @@
 ;;; SRFI 133: vectors.
 
 (define-library (srfi 133)
-  (import (ringtail core) (srfi private arguments))
+  (import (ringtail core) (srfi private arguments) (srfi private indexed))
   (export make-vector vector vector-unfold vector-unfold-right vector-copy vector-reverse-copy
           vector-append vector-concatenate vector-append-subvectors vector? vector-empty? vector=
           vector-ref vector-length vector-fold vector-fold-right vector-map vector-map!

@@ -6,6 +6,7 @@
 #include "builtins/primitive.h"
 #include "runtime/condition.h"
 #include "runtime/engine.h"
+#include "runtime/numeric_vector.h"
 #include "runtime/object.h"
 
 #include <errno.h>
@@ -22,15 +23,15 @@ struct outgoing {
   value converted;
 };
 
-/* Where C is to find a bytevector. One that is passed twice is the same memory both times. */
+/* Where C is to find a numeric vector. One that is passed twice is the same memory both times. */
 static void *place_bytes(instance *rt, struct outgoing *out, unsigned index, value bytes) {
-  size_t length = bytevector_length(bytes);
-  if (!rt->foreign->open_count || length >= LARGE_OBJECT_SIZE) return as_bytevector(bytes)->bytes;
+  size_t length = packed_of(bytes).size;
+  if (!rt->foreign->open_count || length >= LARGE_OBJECT_SIZE) return packed_of(bytes).bytes;
   value rest = innermost_call_items(rt)[CALL_ARGUMENTS];
   for (unsigned i = 0; i < index; i++, rest = cdr(rest))
     if (out->is_copy[i] && same(car(rest), bytes)) return out->values[i].pointer;
   out->is_copy[index] = true;
-  return arena_copy(&out->arena, as_bytevector(bytes)->bytes, length);
+  return arena_copy(&out->arena, packed_of(bytes).bytes, length);
 }
 
 static void convert_argument(instance *rt, struct outgoing *out, unsigned index, value v) {
@@ -46,7 +47,7 @@ static void convert_argument(instance *rt, struct outgoing *out, unsigned index,
     if (is_true(v) && !is_object(v, OBJECT_POINTER))
       raise_expected(rt, "a procedure, a pointer or #f", v);
     foreign_store(rt, &parameter->type, place, v);
-  } else if (is_bytevector(v) && (class == FOREIGN_POINTER || class == FOREIGN_BYTEVECTOR)) {
+  } else if (is_numeric_vector(v) && (class == FOREIGN_POINTER || class == FOREIGN_BYTEVECTOR)) {
     place->pointer = place_bytes(rt, out, index, v);
   } else {
     foreign_store(rt, &parameter->type, place, v);
@@ -86,10 +87,10 @@ static void copy_back(instance *rt, struct outgoing *out) {
   value rest = innermost_call_items(rt)[CALL_ARGUMENTS];
   for (unsigned i = 0; i < signature->cif.nargs; i++, rest = cdr(rest)) {
     if (!out->is_copy[i]) continue;
-    uint8_t *bytes = as_bytevector(car(rest))->bytes;
-    memcpy(bytes, out->values[i].pointer, bytevector_length(car(rest)));
+    uint8_t *bytes = packed_of(car(rest)).bytes;
+    memcpy(bytes, out->values[i].pointer, packed_of(car(rest)).size);
     uintptr_t offset = (uintptr_t)out->scalar_result.pointer - (uintptr_t)out->values[i].pointer;
-    if (signature->result.type.class == FOREIGN_POINTER && offset <= bytevector_length(car(rest)))
+    if (signature->result.type.class == FOREIGN_POINTER && offset <= packed_of(car(rest)).size)
       out->scalar_result.pointer = bytes + offset;
   }
 }

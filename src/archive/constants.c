@@ -6,6 +6,7 @@
 
 #include "builtins/printer.h"
 #include "runtime/condition.h"
+#include "runtime/numeric_vector.h"
 #include "runtime/object.h"
 #include "runtime/record.h"
 #include "syntax/procedural/procedural.h"
@@ -73,10 +74,11 @@ static value record_shell(struct archive *a, value record) {
   return tag_pointer(memset(heap_allocate(a->rt, size, CONTENTS_TRACED), 0, size), TAG_RECORD);
 }
 
-/* A number's padding is left out, since it holds whatever was there before. */
-static size_t raw_size(value number) {
-  if (is_flonum(number)) return sizeof(struct boxed_flonum);
-  int64_t limbs = ((const struct bignum *)as_object(number))->size;
+/* The padding is left out, since it holds whatever was there before. */
+static size_t raw_size(value object) {
+  if (is_flonum(object)) return sizeof(struct boxed_flonum);
+  if (is_numeric_vector(object)) return sizeof(struct numeric_vector) + packed_of(object).size;
+  int64_t limbs = ((const struct bignum *)as_object(object))->size;
   return sizeof(struct bignum) + (size_t)(limbs < 0 ? -limbs : limbs) * sizeof(uint64_t);
 }
 
@@ -116,7 +118,7 @@ static bool is_data(value v) {
   case OBJECT_CONSTRUCTOR:
   case OBJECT_SYNTAX:
   case OBJECT_RECORD_TYPE: return true;
-  default: return false;
+  default: return is_numeric_vector(v);
   }
 }
 

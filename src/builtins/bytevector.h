@@ -1,10 +1,10 @@
-/* The ways in which numbers lie in bytevectors, for their leaves and for the compiler's rules. */
+/* The ways in which numbers lie in bytevectors and numeric vectors, for their leaves and for the
+ * compiler's rules. */
 #ifndef RINGTAIL_BUILTINS_BYTEVECTOR_H
 #define RINGTAIL_BUILTINS_BYTEVECTOR_H
 
+#include "runtime/numeric_vector.h"
 #include "runtime/types.h"
-
-enum encoding { ENCODING_UNSIGNED, ENCODING_SIGNED, ENCODING_FLOAT };
 
 /* X(identifier, name, size in bytes, encoding, the type that is stored, the type that is loaded).
  * A row makes bytevector-NAME-ref and -set!, which take an endianness, and
@@ -31,5 +31,14 @@ enum endianness expect_endianness(instance *rt, value symbol);
 /* An unsigned integer of up to eight bytes. */
 uint64_t load_bytes(const uint8_t *bytes, size_t size, enum endianness endianness);
 void store_bytes(uint8_t *bytes, size_t size, enum endianness endianness, uint64_t word);
+
+/* A real number in the machine's own order of bytes. Storing raises unless it fits. */
+value load_native(instance *rt, const uint8_t *bytes, size_t size, enum encoding encoding);
+void store_native(instance *rt, uint8_t *bytes, size_t size, enum encoding encoding, value number);
+
+/* numeric_vector.c. The index is in range. Storing raises unless the vector can hold the number. */
+bool element_can_hold(enum element element, value v);
+value element_load(instance *rt, value vector, size_t index);
+void element_store(instance *rt, value vector, size_t index, value number);
 
 #endif

@@ -124,6 +124,14 @@ static value store(instance *rt, struct field field, enum encoding encoding, val
   return UNSPECIFIED;
 }
 
+value load_native(instance *rt, const uint8_t *bytes, size_t size, enum encoding encoding) {
+  return load(rt, (struct field){(uint8_t *)bytes, size, NATIVE_ENDIANNESS}, encoding);
+}
+
+void store_native(instance *rt, uint8_t *bytes, size_t size, enum encoding encoding, value number) {
+  store(rt, (struct field){bytes, size, NATIVE_ENDIANNESS}, encoding, number);
+}
+
 #define LEAVES(identifier, name, size, encoding, takes, gives)                                     \
   static value identifier##_ref(instance *rt, value bytevector, value index, value endianness) {   \
     return load(rt, checked_field(rt, bytevector, index, size, endianness), encoding);             \

@@ -11,6 +11,7 @@
 #include "builtins/number/number.h"
 #include "builtins/text.h"
 #include "runtime/map.h"
+#include "runtime/numeric_vector.h"
 #include "runtime/record.h"
 
 enum {
@@ -74,26 +75,28 @@ static inline bool must_enter(struct classes *classes, int64_t *budget, value a,
   return *budget >= 0;
 }
 
-/* For a string or a bytevector. */
-static size_t text_length(value v) {
-  return is_string(v) ? string_length(v) : bytevector_length(v);
-}
+/* For a string or a numeric vector. */
+static size_t text_length(value v) { return is_string(v) ? string_length(v) : packed_of(v).size; }
 
 static inline bool are_alike_structures(value a, value b) {
   return is_structural_record(a) && is_record(b) && type_of_record(a) == type_of_record(b);
 }
 
+static inline bool are_alike_numeric_vectors(value a, value b) {
+  return is_numeric_vector(a) && element_of(a) == element_of(b);
+}
+
 /* For values that are not the same word, and are not two pairs, vectors or alike structures. */
 static bool leaves_are_equal(value a, value b) {
   if (is_string(a) && is_string(b)) return strings_are_equal(a, b);
-  if (is_bytevector(a) && is_bytevector(b))
-    return bytevector_length(a) == bytevector_length(b) &&
-           memcmp(as_bytevector(a)->bytes, as_bytevector(b)->bytes, bytevector_length(a)) == 0;
+  if (are_alike_numeric_vectors(a, b))
+    return packed_of(a).size == packed_of(b).size &&
+           memcmp(packed_of(a).bytes, packed_of(b).bytes, packed_of(a).size) == 0;
   return is_eqv(a, b);
 }
 
 static bool are_long_texts(value a, value b) {
-  return ((is_string(a) && is_string(b)) || (is_bytevector(a) && is_bytevector(b))) &&
+  return ((is_string(a) && is_string(b)) || are_alike_numeric_vectors(a, b)) &&
          text_length(a) > SHORT_TEXT;
 }
 

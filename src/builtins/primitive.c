@@ -49,8 +49,8 @@
   X(host)                                                                                          \
   X(eval)
 
-/* X(table, how each of its names starts). These are indexed only once such a name has been missed,
- * so a program that uses none of a family does not pay for it at start-up. */
+/* X(table, what each of its names has in it). These are indexed only once such a name has been
+ * missed, so a program that uses none of a family does not pay for it at start-up. */
 /* clang-format off */
 #define FAMILIES(X)                                                                                \
   X(os_child, "%process-")                                                                         \
@@ -62,6 +62,7 @@
   X(flonum, "fl")                                                                                  \
   X(flonum_library, "fl")                                                                          \
   X(bytevector_number, "bytevector-")                                                              \
+  X(numeric_vector, "vector")                                                                      \
   X(get, "get-")                                                                                   \
   X(put, "put-")                                                                                   \
   X(custom_port, "%custom-")
@@ -73,10 +74,10 @@ FAMILIES(DECLARE)
 #define MENTION(name) name##_primitives,
 static const struct primitive *const tables[] = {TABLES(MENTION)};
 
-#define FAMILY(name, prefix) {name##_primitives, prefix},
+#define FAMILY(name, mark) {name##_primitives, mark},
 static const struct {
   const struct primitive *table;
-  const char *prefix;
+  const char *mark;
 } families[] = {FAMILIES(FAMILY)};
 
 enum { INDEX_SIZE = 1 << 11 };
@@ -107,9 +108,7 @@ const struct primitive *primitive_find(instance *rt, const char *name) {
   }
   const struct primitive *row = *probe(index, name);
   for (size_t i = 0; !row && i < COUNT_OF(families); i++) {
-    const char *prefix = families[i].prefix;
-    if (index->has_family[i] || *name != *prefix || strncmp(name, prefix, strlen(prefix)) != 0)
-      continue;
+    if (index->has_family[i] || !strstr(name, families[i].mark)) continue;
     index->has_family[i] = true;
     index_table(index, families[i].table);
     row = *probe(index, name);

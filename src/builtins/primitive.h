@@ -23,8 +23,8 @@ enum {
 };
 
 enum primitive_flags {
-  /* Given constants that are not pairs, vectors, strings or bytevectors, it may be run while
-   * compiling: it has no effect, and its result is not a fresh mutable object. */
+  /* Given constants that are not of T_SEQUENCE, it may be run while compiling: it has no effect,
+     and its result is not a fresh mutable object. */
   P_FOLDABLE = 1 << 0,
   /* With arguments of the declared types it cannot fail and has no effect. */
   P_REMOVABLE = 1 << 1,

@@ -4,6 +4,7 @@
  * entry however long it is. */
 #include "builtins/printer.h"
 
+#include "builtins/bytevector.h"
 #include "builtins/character_names.h"
 #include "builtins/number_text.h"
 #include "builtins/port.h"
@@ -268,11 +269,17 @@ static void print_number(struct printer *printer, value number) {
   if (printer->port) arena_release(&printer->rt->scratch, before);
 }
 
-static void print_bytevector(struct printer *printer, value bytevector) {
-  put(printer, printer->is_r6rs ? "#vu8(" : "#u8(");
-  for (size_t i = 0; i < bytevector_length(bytevector) && !printer->cut; i++) {
+static void print_numeric_vector(struct printer *printer, value vector) {
+  put(printer, printer->is_r6rs && is_bytevector(vector) ? "#v" : "#");
+  put(printer, element_types[element_of(vector)].tag);
+  put_byte(printer, '(');
+  for (size_t i = 0; i < packed_of(vector).count && !printer->cut; i++) {
     if (i > 0) put_byte(printer, ' ');
-    put_integer(printer, as_bytevector(bytevector)->bytes[i]);
+    value number = element_load(printer->rt, vector, i);
+    if (is_fixnum(number))
+      put_integer(printer, fixnum_value(number));
+    else
+      print_number(printer, number);
   }
   put_byte(printer, ')');
 }
@@ -404,8 +411,8 @@ static void begin(struct printer *printer, value v) {
     put(printer, "#<");
     put_type_name(printer, as_record(v)->type);
     push_parts(printer, v, true, '>');
-  } else if (is_bytevector(v)) {
-    print_bytevector(printer, v);
+  } else if (is_numeric_vector(v)) {
+    print_numeric_vector(printer, v);
   } else if (is_closure(v)) {
     print_procedure(printer, v);
   } else if (type_of(v) & T_NUMBER) {

@@ -25,8 +25,7 @@ static void scan_tokens(instance *rt, void *context) {
   for (struct token token;; scan->offset = lexer->at) {
     lexer_next(lexer, &token);
     if (token.kind == TOKEN_END) break;
-    if (token.kind == TOKEN_LIST || token.kind == TOKEN_VECTOR || token.kind == TOKEN_BYTEVECTOR)
-      scan->depth++;
+    if (is_opener(token.kind)) scan->depth++;
     if (token.kind == TOKEN_CLOSE && scan->depth) scan->depth--;
     scan->awaits_datum = token.kind == TOKEN_ABBREVIATION || token.kind == TOKEN_DATUM_COMMENT ||
                          token.kind == TOKEN_LABEL;

@@ -33,8 +33,7 @@ static bool try_folding(instance *rt, struct folding *folding) {
   const struct primitive *primitive = folding->primitive;
   if (!(primitive->flags & P_FOLDABLE) || !optimises(rt, OPTIMISE_FOLD)) return false;
   for (size_t i = 0; i < primitive_parameter_count(primitive); i++)
-    if (primitive->parameters[i] & REST ||
-        type_of(folding->arguments[i]) & (T_PAIR | T_VECTOR | T_STRING | T_BYTEVECTOR))
+    if (primitive->parameters[i] & REST || type_of(folding->arguments[i]) & T_SEQUENCE)
       return false;
   return is_cheap(folding) && catch_conditions(rt, run_leaf, folding);
 }

@@ -41,6 +41,7 @@ static inline struct operand fixnum_operand(int64_t n) { return immediate_value(
 
 /* rules_data.c */
 void give_unspecified(struct lowering *l);
+void give_length(struct lowering *l, struct operand sequence, int32_t offset);
 /* Joins the fast path with one that calls the leaf, from wherever the fast path escaped. */
 void join_with_leaf(struct lowering *l);
 struct operand shifted_right(struct lowering *l, struct operand x, int amount);

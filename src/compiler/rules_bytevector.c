@@ -1,20 +1,74 @@
-/* Rules for the numbers in bytevectors. An access is inline if its endianness is native or a
- * constant; an integer that is no fixnum, and a real that is no flonum, go to the leaf. */
+/* Rules for the numbers in bytevectors and numeric vectors. An access is inline if its endianness
+ * is native or a constant; an integer that is no fixnum, and a real that is no flonum, go to the
+ * leaf. */
 #include "compiler/lowering.h"
 
 #include "builtins/bytevector.h"
 
-/* A rule's `detail` is a size, an encoding above it, and this if it takes an endianness. */
-enum { SIZE_MASK = 0xf, ENCODING_SHIFT = 4, ORDERED = 1 << 8, WORD_BITS = 64 };
+/* A rule's `detail` is a size, an encoding above it, and ORDERED if it takes an endianness. That of
+ * a numeric vector's has BY_ELEMENT, and an enum element above that. */
+enum { SIZE_MASK = 0xf, ENCODING_SHIFT = 4, ENCODING_MASK = 3, ORDERED = 1 << 8 };
+enum { BY_ELEMENT = 1 << 9, ELEMENT_SHIFT = 10, WORD_BITS = 64 };
 
 struct access {
   struct operand bytevector, index;
   int size, bits;
   enum encoding encoding;
+  enum element element; /* NO_ELEMENT if the index counts bytes */
   bool is_aligned, is_swapped;
 };
 
-/* Gives false if only the leaf can tell the endianness. */
+static enum element element_of_rule(const struct rule *rule) {
+  return rule->detail & BY_ELEMENT ? (enum element)(rule->detail >> ELEMENT_SHIFT) : NO_ELEMENT;
+}
+
+static struct predicate has_elements(struct lowering *l, struct operand object,
+                                     enum element element) {
+  struct operand kind = emit_load(l, object, HEADER_KIND_SHIFT / 8 - TAG_OBJECT);
+  LAST(l->block->instructions).size = 1;
+  return compare(kind, IF_EQUAL, immediate(kind_of_elements(element)));
+}
+
+/* Gives false, with the path ended, if the operand cannot be a vector of such elements. */
+static bool require_elements(struct lowering *l, struct operand vector, enum element element) {
+  if (element == NO_ELEMENT) return true;
+  if (element == ELEMENT_u8) return require_type(l, vector, T_BYTEVECTOR);
+  type_set known = fact_of(l, vector).types;
+  if (!(known & T_NUMERIC_VECTOR)) {
+    fail(l);
+    return false;
+  }
+  if (known != T_NUMERIC_VECTOR) require(l, tagged(vector, POINTER_MASK, TAG_OBJECT));
+  require(l, has_elements(l, vector, element));
+  learn(l, vector, T_NUMERIC_VECTOR);
+  return true;
+}
+
+static bool has_header(enum element element) { return element < ELEMENT_u8; }
+
+static int32_t length_offset(enum element element) {
+  return has_header(element) ? FIELD(numeric_vector, length, TAG_OBJECT) : -TAG_BYTEVECTOR;
+}
+
+static void lower_length(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  if (require_elements(l, x[0], element_of_rule(rule)))
+    give_length(l, x[0], length_offset(element_of_rule(rule)));
+}
+
+static void test_elements(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  enum element element = element_of_rule(rule);
+  if (!(fact_of(l, x[0]).types & (has_header(element) ? T_NUMERIC_VECTOR : T_BYTEVECTOR))) {
+    answer(l, false);
+  } else if (has_header(element)) {
+    answer_if(l, (struct predicate){IF_NOT_TAGGED, x[0], immediate(TAG_OBJECT), POINTER_MASK},
+              false);
+    decide(l, has_elements(l, x[0], element));
+  } else {
+    decide(l, tagged(x[0], POINTER_MASK, TAG_BYTEVECTOR));
+  }
+}
+
+/* Gives false if only the leaf can tell the endianness, or the number has two parts. */
 static bool describe_access(const struct lowering *l, const struct rule *rule,
                             const struct operand *x, struct access *access) {
   int size = (int)(rule->detail & SIZE_MASK);
@@ -23,9 +77,10 @@ static bool describe_access(const struct lowering *l, const struct rule *rule,
                       .index = x[1],
                       .size = size,
                       .bits = 8 * size,
-                      .encoding = (enum encoding)((rule->detail & ~ORDERED) >> ENCODING_SHIFT),
+                      .encoding = (enum encoding)(rule->detail >> ENCODING_SHIFT & ENCODING_MASK),
+                      .element = element_of_rule(rule),
                       .is_aligned = !(rule->detail & ORDERED)};
-  if (access->is_aligned) return true;
+  if (access->is_aligned) return access->encoding != ENCODING_COMPLEX;
   struct operand order = x[l->source->count - 1];
   if (!is_immediate(order)) return false;
   enum endianness endianness = endianness_of((value){(uint64_t)order.bits});
@@ -34,13 +89,20 @@ static bool describe_access(const struct lowering *l, const struct rule *rule,
 }
 
 static bool is_misaligned_constant(const struct access *access) {
-  return access->is_aligned && is_immediate(access->index) &&
+  return access->is_aligned && access->element == NO_ELEMENT && is_immediate(access->index) &&
          (access->index.bits >> FIXNUM_SHIFT) % access->size;
 }
 
 /* Gives the index in bytes, once it has been checked. */
 static struct operand checked_index(struct lowering *l, const struct access *access) {
-  struct operand index = access->index, limit = emit_load(l, access->bytevector, -TAG_BYTEVECTOR);
+  struct operand index = access->index,
+                 limit = emit_load(l, access->bytevector, length_offset(access->element));
+  if (access->element != NO_ELEMENT) {
+    require_index_below(l, index, limit);
+    return access->size == WORD_SIZE
+               ? index
+               : shifted_right(l, index, FIXNUM_SHIFT - __builtin_ctz((unsigned)access->size));
+  }
   if (access->is_aligned && access->size > 1) {
     if (!is_immediate(index)) require(l, tagged(index, (access->size - 1) << FIXNUM_SHIFT, 0));
     limit = emit_binary(l, OP_AND, limit, fixnum_operand(-access->size));
@@ -53,7 +115,8 @@ static struct operand checked_index(struct lowering *l, const struct access *acc
 }
 
 static void set_place(struct instruction *instruction, const struct access *access) {
-  instruction->offset = FIELD(bytevector, bytes, TAG_BYTEVECTOR);
+  instruction->offset = has_header(access->element) ? FIELD(numeric_vector, bytes, TAG_OBJECT)
+                                                    : FIELD(bytevector, bytes, TAG_BYTEVECTOR);
   instruction->size = (uint8_t)access->size;
 }
 
@@ -108,6 +171,7 @@ static void lower_ref(struct lowering *l, const struct rule *rule, const struct 
     lower_leaf(l);
     return;
   }
+  if (!require_elements(l, x[0], access.element)) return;
   struct operand index = checked_index(l, &access);
   if (access.encoding == ENCODING_FLOAT && access.size == WORD_SIZE && !access.is_swapped) {
     give_float(l, OP_LOAD, OPERANDS(access.bytevector, index));
@@ -154,6 +218,7 @@ static void lower_set(struct lowering *l, const struct rule *rule, const struct 
     lower_leaf(l);
     return;
   }
+  if (!require_elements(l, x[0], access.element)) return;
   struct operand index = checked_index(l, &access);
   struct operand raw =
       (access.encoding == ENCODING_FLOAT ? float_to_store : integer_to_store)(l, &access, x[2]);
@@ -171,9 +236,18 @@ static void lower_set(struct lowering *l, const struct rule *rule, const struct 
 #define FORMAT(identifier, name, size, encoding, takes, gives)                                     \
   ACCESSORS(name, size, encoding, ORDERED) ACCESSORS(name "-native", size, encoding, 0)
 
+#define BY(tag, size, encoding)                                                                    \
+  (((size)&SIZE_MASK) | (encoding) << ENCODING_SHIFT | BY_ELEMENT | ELEMENT_##tag << ELEMENT_SHIFT)
+#define ELEMENTS(tag, size, encoding, gives)                                                       \
+  {#tag "vector-ref", lower_ref, BY(tag, size, encoding), false, NULL, NULL, false},               \
+      {#tag "vector-set!", lower_set, BY(tag, size, encoding), false, NULL, NULL, false},          \
+      {#tag "vector-length", lower_length, BY(tag, size, encoding), false, NULL, NULL, false},     \
+      {#tag "vector?", test_elements, BY(tag, size, encoding), true, NULL, NULL, false},
+
 const struct rule bytevector_rules[] = {
     ACCESSORS("u8", 1, ENCODING_UNSIGNED, 0) /* bytes have no endianness */
     ACCESSORS("s8", 1, ENCODING_SIGNED, 0)   /* nor need they be aligned */
     NUMBER_FORMATS(FORMAT)                   /* all the wider ones */
+    ELEMENT_TYPES(ELEMENTS)                  /* s8vector-ref and the like */
     {0},
 };

@@ -138,8 +138,12 @@ static void lower_set_pair(struct lowering *l, const struct rule *rule, const st
 }
 
 /* `detail` is the tag. Every sequence starts with its length. */
+void give_length(struct lowering *l, struct operand sequence, int32_t offset) {
+  give_load(l, sequence, NO_OPERAND, offset, fact_of_range(0, LENGTH_LIMIT));
+}
+
 static void lower_length(struct lowering *l, const struct rule *rule, const struct operand *x) {
-  give_load(l, x[0], NO_OPERAND, (int32_t)-rule->detail, fact_of_range(0, LENGTH_LIMIT));
+  give_length(l, x[0], (int32_t)-rule->detail);
 }
 
 void require_index_below(struct lowering *l, struct operand index, struct operand limit) {

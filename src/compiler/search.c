@@ -41,11 +41,18 @@ static bool is_symbol_operand(struct operand constant) {
   return is_symbol((value){(uint64_t)constant.bits});
 }
 
-static bool is_link(const struct block *block) {
+/* The bits of a raw integer may look like a symbol's. */
+static bool compares_value(const struct graph *graph, const struct operand *operands) {
+  return is_temporary(operands[0]) && is_immediate(operands[1]) &&
+         (graph->classes.items[operands[0].index] == CLASS_VALUE ||
+          !is_symbol_operand(operands[1]));
+}
+
+static bool is_link(const struct graph *graph, const struct block *block) {
   const struct instruction *test = terminator(block);
   return test->operation == OP_BRANCH && test->comparison == IF_EQUAL && !block->marked &&
-         is_temporary(test->operands[0]) && is_immediate(test->operands[1]) &&
-         is_empty(block->successors[0]) && is_empty(block->successors[1]);
+         compares_value(graph, test->operands) && is_empty(block->successors[0]) &&
+         is_empty(block->successors[1]);
 }
 
 static void collect_arms(struct chain *chain, struct block *block) {
@@ -57,7 +64,7 @@ static void collect_arms(struct chain *chain, struct block *block) {
     PUSH(chain->graph->arena, chain->arms,
          (struct arm){key, chain->arms.count, constant, destination(block->successors[0])});
     chain->otherwise = block = destination(block->successors[1]);
-  } while (block->instructions.count == 1 && is_link(block) &&
+  } while (block->instructions.count == 1 && is_link(chain->graph, block) &&
            same_operand(terminator(block)->operands[0], chain->subject) &&
            is_symbol_operand(terminator(block)->operands[1]) == chain->has_symbols);
 }
@@ -142,7 +149,7 @@ static void replace_chain(struct chain *chain, struct block *head) {
 void make_searches(struct graph *graph) {
   for (size_t i = 0, count = graph->blocks.count; i < count; i++) {
     struct block *head = graph->blocks.items[i];
-    if (!head->instructions.count || !is_link(head)) continue;
+    if (!head->instructions.count || !is_link(graph, head)) continue;
     const struct operand *operands = terminator(head)->operands;
     struct chain chain = {.graph = graph,
                           .head = head,

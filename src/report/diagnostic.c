@@ -5,6 +5,7 @@
 #include "report/json.h"
 #include "report/text.h"
 #include "runtime/condition.h"
+#include "runtime/numeric_vector.h"
 #include "runtime/object.h"
 #include "runtime/record.h"
 #include "runtime/syntax_object.h"
@@ -26,9 +27,9 @@ const char *severity_name(enum severity severity) {
 static int64_t long_length(value v) {
   enum { FEW_ELEMENTS = 16, FEW_CHARACTERS = 100 };
   if (is_string(v)) return string_length(v) > FEW_CHARACTERS ? (int64_t)string_length(v) : -1;
-  int64_t length = is_vector(v)       ? (int64_t)vector_length(v)
-                   : is_bytevector(v) ? (int64_t)bytevector_length(v)
-                                      : list_length(v);
+  int64_t length = is_vector(v)           ? (int64_t)vector_length(v)
+                   : is_numeric_vector(v) ? (int64_t)packed_of(v).count
+                                          : list_length(v);
   return length > FEW_ELEMENTS ? length : -1;
 }
 

@@ -9,7 +9,7 @@ bool object_kind_is_traced(enum object_kind kind) {
       OBJECT_KINDS(X)
 #undef X
   };
-  return traced_kinds[kind];
+  return kind < OBJECT_NUMERIC_VECTOR && traced_kinds[kind];
 }
 
 value make_object(instance *rt, enum object_kind kind, size_t size) {

@@ -11,7 +11,7 @@ static type_set type_of_object(value v) {
   case OBJECT_VALUES: return T_VALUES;
   case OBJECT_CONDITION: return T_CONDITION;
   case OBJECT_ENVIRONMENT: return T_ENVIRONMENT;
-  default: return T_OTHER;
+  default: return object_kind(v) < OBJECT_NUMERIC_VECTOR ? T_OTHER : T_NUMERIC_VECTOR;
   }
 }
 
@@ -66,5 +66,5 @@ const char *object_kind_name(enum object_kind kind) {
       OBJECT_KINDS(X)
 #undef X
   };
-  return names[kind];
+  return names[kind < OBJECT_NUMERIC_VECTOR ? kind : OBJECT_NUMERIC_VECTOR];
 }

@@ -28,14 +28,16 @@ enum {
   T_VALUES = 1 << 18,
   T_CONDITION = 1 << 19,
   T_ENVIRONMENT = 1 << 20,
-  T_OTHER = 1 << 21, /* the unspecified value, record types, and the run time's own objects */
+  T_NUMERIC_VECTOR = 1 << 21, /* but for a bytevector; no parameter has this type */
+  T_OTHER = 1 << 22, /* the unspecified value, record types, and the run time's own objects */
 
-  T_ANY = (1 << 22) - 1,
+  T_ANY = (1 << 23) - 1,
   T_BOOLEAN = T_FALSE | T_TRUE,
   T_LIST = T_PAIR | T_NULL,
   T_EXACT_INTEGER = T_FIXNUM | T_BIGNUM,
   T_REAL = T_EXACT_INTEGER | T_RATIO | T_FLONUM,
   T_NUMBER = T_REAL | T_COMPLEX,
+  T_SEQUENCE = T_PAIR | T_VECTOR | T_STRING | T_BYTEVECTOR | T_NUMERIC_VECTOR,
 };
 
 /* The one type that `v` has. */

@@ -97,7 +97,8 @@ enum marker {
   X(BACKTRACE, "backtrace", false)                                                                 \
   X(EPHEMERON, "ephemeron", false)                                                                 \
   X(HOST, "host-object", false)                                                                    \
-  X(POINTER, "pointer", false)
+  X(POINTER, "pointer", false)                                                                     \
+  X(NUMERIC_VECTOR, "numeric-vector", false) /* last, as it begins a run: see numeric_vector.h */
 
 enum object_kind {
 #define X(kind, name, traced) OBJECT_##kind,

@@ -18,6 +18,7 @@ static const char *const standard_features[] = {
     "regexp-look-around",
     "regexp-non-greedy",
     "regexp-unicode",
+    "srfi-160", /* which has no library of that name */
 #ifdef __linux__
     "gnu-linux",
 #endif

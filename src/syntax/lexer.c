@@ -10,6 +10,7 @@
 #include "builtins/character_names.h"
 #include "builtins/number_text.h"
 #include "runtime/condition.h"
+#include "runtime/numeric_vector.h"
 #include "runtime/object.h"
 #include "runtime/symbol.h"
 
@@ -527,6 +528,16 @@ static enum token_kind abbreviation(struct lexer *lexer, const char *name, value
   return TOKEN_ABBREVIATION;
 }
 
+static bool opens_numeric_vector(struct lexer *lexer, size_t start, value *datum) {
+  bool is_r6rs = spells(lexer, start, "#vu8", true);
+  for (enum element element = 0; element < NO_ELEMENT; element++) {
+    *datum = make_fixnum(element);
+    if (spells(lexer, start + 1 + is_r6rs, element_types[element].tag, true))
+      return accept(lexer, '(');
+  }
+  return false;
+}
+
 /* What follows a #, other than a block comment or a directive. */
 static enum token_kind sharp(struct lexer *lexer, size_t start, value *datum) {
   if (accept(lexer, '(')) return TOKEN_VECTOR;
@@ -548,9 +559,8 @@ static enum token_kind sharp(struct lexer *lexer, size_t start, value *datum) {
     *datum = TRUE_VALUE;
   else if (spells(lexer, start, "#f", true) || spells(lexer, start, "#false", true))
     *datum = FALSE_VALUE;
-  else if ((spells(lexer, start, "#u8", true) || spells(lexer, start, "#vu8", true)) &&
-           accept(lexer, '('))
-    return TOKEN_BYTEVECTOR;
+  else if (opens_numeric_vector(lexer, start, datum))
+    return TOKEN_NUMERIC_VECTOR;
   else if (first > 0 && strchr("bodxei", first))
     *datum = prefixed_number(lexer, start);
   else if (spells(lexer, start, "#lang", false))

@@ -15,7 +15,7 @@ enum token_kind {
   TOKEN_ATOM,
   TOKEN_LIST, /* this and the next two are openers, and their last byte is ( or [ */
   TOKEN_VECTOR,
-  TOKEN_BYTEVECTOR,
+  TOKEN_NUMERIC_VECTOR, /* the datum is its enum element, as a fixnum */
   TOKEN_CLOSE,
   TOKEN_DOT,
   TOKEN_ABBREVIATION, /* the datum is the symbol that it stands for */
@@ -25,7 +25,7 @@ enum token_kind {
 };
 
 static inline bool is_opener(enum token_kind kind) {
-  return kind == TOKEN_LIST || kind == TOKEN_VECTOR || kind == TOKEN_BYTEVECTOR;
+  return kind == TOKEN_LIST || kind == TOKEN_VECTOR || kind == TOKEN_NUMERIC_VECTOR;
 }
 
 /* Bytes [start, end) of the text. */

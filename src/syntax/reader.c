@@ -5,6 +5,7 @@
  * C code never collects. */
 #include "syntax/reader.h"
 
+#include "builtins/bytevector.h"
 #include "runtime/condition.h"
 #include "runtime/object.h"
 #include "syntax/lexer.h"
@@ -19,10 +20,10 @@ struct open_form {
   enum token_kind kind;
   enum list_state state;
   struct bounds opener;
-  value datum; /* a list so far, an abbreviation's symbol, or a label's placeholder */
+  value datum; /* a list so far, a label's placeholder, or else the datum of the token */
   union {
     value *tail;       /* of a list that has an element */
-    size_t first_item; /* of a vector or bytevector, in `items` */
+    size_t first_item; /* of a vector of any kind, in `items` */
   };
 };
 
@@ -145,13 +146,15 @@ static void take_dot(struct parser *parser, struct bounds dot) {
 static value finish_vector(struct parser *parser, const struct open_form *form) {
   instance *rt = parser->lexer->rt;
   size_t first = form->first_item, length = parser->items.count - first;
-  bool bytes = form->kind == TOKEN_BYTEVECTOR;
-  value result = bytes ? make_bytevector(rt, length) : make_vector(rt, length, FALSE_VALUE);
+  bool is_numeric = form->kind == TOKEN_NUMERIC_VECTOR;
+  value result = is_numeric
+                     ? make_numeric_vector(rt, (enum element)fixnum_value(form->datum), length)
+                     : make_vector(rt, length, FALSE_VALUE);
   while (parser->items.count > first) {
     value item = POP(parser->items);
     size_t i = parser->items.count - first;
-    if (bytes)
-      as_bytevector(result)->bytes[i] = (uint8_t)fixnum_value(item);
+    if (is_numeric)
+      element_store(rt, result, i, item);
     else
       store(parser, &as_vector(result)->items[i], item);
   }
@@ -189,11 +192,26 @@ static inline void add_to_list(struct parser *parser, struct open_form *form, va
   }
 }
 
+static void check_element(struct lexer *lexer, enum element element, value datum,
+                          struct bounds place) {
+  if (element_can_hold(element, datum)) return;
+  const struct element_type *type = &element_types[element];
+  const char *expected =
+      element == ELEMENT_u8                ? "a byte from 0 to 255"
+      : type->encoding == ENCODING_COMPLEX ? "a number"
+      : type->encoding == ENCODING_FLOAT
+          ? "a real number"
+          : arena_format(&lexer->rt->scratch, "%s integer of %d bits",
+                         type->encoding == ENCODING_SIGNED ? "a signed" : "an unsigned",
+                         8 * type->size);
+  lexer_fail(lexer, place, NULL, "expected %s in #%s(...), got %s", expected, type->tag,
+             lexer_excerpt(lexer, place));
+}
+
 static void add_to_vector(struct parser *parser, const struct open_form *form, value datum,
                           struct bounds place) {
-  if (form->kind == TOKEN_BYTEVECTOR && !(is_fixnum(datum) && (uint64_t)fixnum_value(datum) < 256))
-    lexer_fail(parser->lexer, place, NULL, "expected a byte from 0 to 255 in #u8(...), got %s",
-               lexer_excerpt(parser->lexer, place));
+  if (form->kind == TOKEN_NUMERIC_VECTOR)
+    check_element(parser->lexer, (enum element)fixnum_value(form->datum), datum, place);
   PUSH(parser->arena, parser->items, datum);
 }
 
@@ -232,6 +250,7 @@ static value parse(struct parser *parser, struct bounds *place) {
     case TOKEN_CLOSE: datum = close_form(parser, place); break;
     case TOKEN_REFERENCE: datum = refer_to_label(parser, &token); break;
     case TOKEN_DOT: take_dot(parser, token.bounds); continue;
+    case TOKEN_NUMERIC_VECTOR:
     case TOKEN_ABBREVIATION: open_form(parser, &token, token.datum); continue;
     case TOKEN_LABEL: open_form(parser, &token, define_label(parser, token.datum)); continue;
     case TOKEN_END:

@@ -26,8 +26,8 @@
 
 (define imports
   '(import (scheme base) (scheme case-lambda) (scheme char) (scheme cxr) (scheme inexact)
-           (scheme lazy) (only (srfi 1) cons*) (srfi 151) (srfi 248) (ringtail control)
-           (differential support)))
+           (scheme lazy) (only (srfi 1) cons*) (srfi 4) (srfi 151) (srfi 248)
+           (ringtail control) (differential support)))
 
 ;; Each draft becomes a library, so that its globals are its own.
 (define (write-program)

@@ -1,5 +1,5 @@
 ;;; (ringtail ffi), against the C library.
-(import (scheme base) (ringtail ffi) (tests check))
+(import (scheme base) (only (srfi 4) f64vector make-f64vector) (ringtail ffi) (tests check))
 
 (define libc (open-shared-library #f))
 (define libm (open-shared-library "libm.so.6"))
@@ -73,5 +73,9 @@
 (check-error (foreign-ref #f 0 'int) "expected a pointer or a bytevector")
 (check-error (foreign-ref (make-bytevector 4) 1 'int) "out of range")
 (check-error (foreign-set! (make-bytevector 8) 0 'string "a") "can be stored")
+
+(let ((copy (make-f64vector 2)))
+  ((foreign-procedure libc "memcpy" '(pointer bytevector size_t) 'void) copy (f64vector 1.5 2) 16)
+  (check copy #f64(1.5 2.0)))
 
 (check-done)

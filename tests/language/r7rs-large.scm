@@ -22,6 +22,13 @@
   (apply environment '(scheme base) '(scheme char)
          (map (lambda (row) `(scheme ,(car row))) libraries)))
 
+;; With those above, these are all of the Red and Tangerine editions.
+(for-each (lambda (row)
+            (check (and (procedure? (eval (car row) (environment (cons 'scheme (cdr row))))) row)
+                   row))
+          '((rcons rlist) (ephemeron? ephemeron) (hashmap mapping hash) (utf16->string bytevector)
+            (c64? vector base) (u8vector vector u8) (c128vector-map vector c128)))
+
 (check (eval '(vector-fold + 0 (list->vector (list-sort < (iota 4)))) together) 6)
 (check (cond-expand ((library (scheme list)) 'there) (else 'missing)) 'there)
 

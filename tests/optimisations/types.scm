@@ -1,11 +1,17 @@
 ;;; What a test proves is remembered: doubles stay unboxed round a loop, and a range makes a check for
 ;;; overflow needless.
-(import (scheme base) (scheme write))
+(import (scheme base) (scheme write) (srfi 4))
 
 (define (halve-until-small start)
   (let loop ((x (* start 1.0)))
     (if (< x 1.0) (> x 0.5) (loop (* x 0.5)))))
 ; fires: types low halve-until-small removes = box-float
+
+(define (scale! items)
+  (do ((i 0 (+ i 1)) (factor 1.0 (* factor 1e100))) ((= i (f64vector-length items)) items)
+    (f64vector-set! items i (* factor (f64vector-ref items i)))))
+; fires: types low scale! removes = box-float
+(write (map scale! '(#f64(1 2)))) (newline) ; out: (#f64(1.0 2.0e+100))
 
 (define (find-zero bytes)
   (let loop ((i 0))

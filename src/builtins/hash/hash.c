@@ -8,6 +8,7 @@
 #include "builtins/number/limbs.h"
 #include "builtins/primitive.h"
 #include "runtime/identity.h"
+#include "runtime/numeric_vector.h"
 #include "runtime/record.h"
 
 #include <math.h>
@@ -147,9 +148,9 @@ static uint64_t hash_tree(struct walk *walk, value v, int depth) {
     walk->work -= (int64_t)string_length(v) / WORD_SIZE;
     return hash_string(v);
   }
-  if (is_bytevector(v)) {
-    walk->work -= (int64_t)bytevector_length(v) / WORD_SIZE;
-    return hash_bytes(as_bytevector(v)->bytes, bytevector_length(v));
+  if (is_numeric_vector(v)) {
+    walk->work -= (int64_t)packed_of(v).size / WORD_SIZE;
+    return hash_bytes(packed_of(v).bytes, packed_of(v).size);
   }
   if (is_number(v)) return hash_number(v);
   if (is_structural_record(v)) {

@@ -21,6 +21,23 @@
                                  (bytevector-length bytes)))))
             `(,(car measure) ,(expression s (cadr measure))))))
 
+;; A number that has been through a numeric vector, which may be of another type than is expected.
+(define (stored s tags type)
+  (define (named prefix tag suffix) (string->symbol (string-append prefix tag "vector" suffix)))
+  (let ((tag (pick tags)))
+    `((lambda (numbers at number)
+        (,(named "" tag "-set!") numbers at number)
+        (,(named "" tag "-ref") numbers (- (,(named "" tag "-length") numbers) 2)))
+      ,(perhaps-opaque `(,(named "make-" (if (chance? 3) (pick tags) tag) "") 4 1))
+      ,(if (chance? 70) 2 (index s))
+      ,(expression s type))))
+
+(define-rule (s type) '(integer) 1
+  (stored s '("s8" "u8" "s16" "u16" "s32" "u32" "s64" "s64" "s64" "u64") 'integer))
+
+(define-rule (s type) '(real) 1
+  (stored s '("f32" "f64") 'real))
+
 (define-rule (s type) '(char) 40
   (one-of `(string-ref ,(expression s 'string) ,(index s))
           `(integer->char (modulo ,(expression s 'integer) ,(pick '(128 257 #xd801 #x110001))))
