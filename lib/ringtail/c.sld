@@ -6,8 +6,25 @@
 (define-library (ringtail c)
   (import (ringtail core))
   (export define-c declare-c max-depth
-          bitwise-and bitwise-ior bitwise-xor bitwise-not arithmetic-shift)
+          bitwise-and bitwise-ior bitwise-xor bitwise-not arithmetic-shift
+          wrap-uint8 wrap-uint16 wrap-uint32 wrap-uint64 wrap-int8 wrap-int16 wrap-int32 wrap-int64)
   (begin
+    (define-syntax define-wrap
+      (syntax-rules ()
+        ((_ name least most)
+         (define (name n)
+           (unless (exact-integer? n) (%fail 'name "an exact integer" n))
+           (if (<= least n most) n (+ (bitwise-and (- n least) (- most least)) least))))))
+
+    (define-wrap wrap-uint8 0 #xFF)
+    (define-wrap wrap-uint16 0 #xFFFF)
+    (define-wrap wrap-uint32 0 #xFFFFFFFF)
+    (define-wrap wrap-uint64 0 #xFFFFFFFFFFFFFFFF)
+    (define-wrap wrap-int8 #x-80 #x7F)
+    (define-wrap wrap-int16 #x-8000 #x7FFF)
+    (define-wrap wrap-int32 #x-80000000 #x7FFFFFFF)
+    (define-wrap wrap-int64 #x-8000000000000000 #x7FFFFFFFFFFFFFFF)
+
     (define (%c-export types) (%declare c-export) #f)
     (define (%c-import types) (%declare c-import) #f)
     (define (%c-max-depth limit) (%declare c-max-depth) #f)

@@ -142,6 +142,7 @@ c_variables add_moves(struct translator *t, struct c_block *block, c_variables t
 
 void note_array_written(struct translator *t, const struct c_expression *array) {
   check_c_stack(t->rt);
+  if (array->kind == EXPRESSION_STORAGE) return;
   if (array->kind == EXPRESSION_CONSTANT)
     REFUSE(t, array->span, "a declare-c that only reads an array says so, as in (const bytes)",
            "this table is a constant, but it goes where it may be changed");
@@ -178,6 +179,8 @@ void expect_c_type(struct translator *t, const struct c_expression *expression, 
   if (type == C_DOUBLE && expression->type == C_INT) hint = "write 0.0 for 0, or use inexact";
   if (type == C_INT && expression->type == C_DOUBLE)
     hint = "use exact, or make it a double from the start, with 0.0 for 0";
+  if (type == C_INT && expression->type == C_UINT64)
+    hint = "make it a uint64 from the start, as with (wrap-uint64 0)";
   if (type == C_BOOL) hint = "compare it with something: in Scheme, all but #f is true";
   REFUSE(t, expression->span, hint, "%s: expected %s, got %s", what, c_type_description(type),
          c_type_description(expression->type));

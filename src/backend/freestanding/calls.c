@@ -18,9 +18,11 @@ static void continue_loop(struct converter *c, struct c_loop *loop, const struct
   if (!values) return;
   FOR_EACH (i, loop->variables) {
     const struct c_variable *variable = loop->variables.items[i];
+    if (variable->type == C_UINT64) values[i] = convert_integer(t, values[i], C_UINT64);
     expect_c_type(t, values[i], variable->type,
                   arena_format(t->arena, "the next value of %s", variable->hint));
   }
+  note_arrays_kept(c, values, loop->variables.count, loop->first_storage);
   add_moves(t, c->block, loop->variables, values, call->span);
   loop->is_continued_from_inside |= loop != c->innermost;
   add_statement(t, c->block, STATEMENT_CONTINUE, call->span)->loop = loop;
@@ -65,9 +67,10 @@ static struct c_expression *call_built_in(struct converter *c, struct c_procedur
   if (has_trait(callee.attributes, TRAIT_C_MAX_DEPTH)) return declare_depth(c, call);
   if (has_trait(callee.attributes, TRAIT_C_EXPORT) || has_trait(callee.attributes, TRAIT_C_IMPORT))
     REFUSE(t, call->span, NULL, "define-c and declare-c belong at the top level");
-  expect_operation(t, name, call->call.callee->span);
+  if (!makes_array(name)) expect_operation(t, name, call->call.callee->span);
   struct c_expression **operands = convert_operands(c, call->call.arguments, call->call.count);
   if (!operands) return NULL;
+  if (makes_array(name)) return make_local_array(c, name, operands, call->call.count, call->span);
   return finish_call(c, apply_operation(t, c->block, name, operands, call->call.count, call->span),
                      NULL);
 }
@@ -160,17 +163,20 @@ static struct c_expression *call_lambda(struct converter *c, const struct node *
     PUSH(t->arena, callee->callers, caller);
 
   struct passing passing = {0};
+  bool is_imported = callee->linkage == LINKAGE_IMPORTED;
   unsigned behaviour = callee->behaviour | MAY_TRAP;
   for (size_t i = 0; i < count; i++) {
     struct c_variable *parameter = callee->parameters.items[i].variable;
     if (!parameter) continue;
     PUSH(t->arena, passing.parameters, parameter);
-    PUSH(t->arena, passing.values, arguments[i]);
+    PUSH(t->arena, passing.values,
+         narrow_for_c(t, arguments[i], is_imported ? callee->parameters.items[i].boundary : NULL));
     if (is_array(parameter->type)) note_array_flow(t, parameter, arguments[i]);
     if (parameter->is_pointer) behaviour |= MAY_READ;
   }
   if (caller->group && caller->group == callee->group) {
     if (!is_tail) return recur(c, callee, &passing, call->span);
+    note_arrays_kept(c, passing.values.items, passing.values.count, 0);
     jump(c, c->block, callee, &passing, call->span);
     return NULL;
   }
@@ -179,6 +185,7 @@ static struct c_expression *call_lambda(struct converter *c, const struct node *
   expression->function = callee;
   expression->behaviour = behaviour;
   set_operands(t, expression, passing.values.items, passing.values.count);
+  if (is_imported) expression = widen_from_c(t, expression, callee->result_boundary);
   return finish_call(c, expression, callee->result.mixture);
 }
 

@@ -2,8 +2,9 @@
  * statements, in functions.
  *
  * Invariants: the parts of one expression may be evaluated in any order, since that can change only
- * which of two traps comes first. An array is always a variable or a table, and stands for both a
- * pointer and a length. Only atoms (literals, variables, constants) are shared between trees. */
+ * which of two traps comes first. An array is always a variable, a table or a storage, and stands
+ * for both a pointer and a length. Only atoms (literals, variables, constants) are shared between
+ * trees. */
 #ifndef RINGTAIL_BACKEND_FREESTANDING_CODE_H
 #define RINGTAIL_BACKEND_FREESTANDING_CODE_H
 
@@ -14,6 +15,7 @@
   X(NEVER, 'n', "nothing", "void") /* of what does not return */                                   \
   X(VOID, 'v', "no value", "void") /* also of what could have either of two types */               \
   X(INT, 'i', "an int", "int64_t")                                                                 \
+  X(UINT64, 'u', "a uint64", "uint64_t")                                                           \
   X(DOUBLE, 'd', "a double", "double")                                                             \
   X(BOOL, 'b', "a bool", "bool")                                                                   \
   X(CHAR, 'c', "a character", "int64_t")                                                           \
@@ -31,6 +33,7 @@ enum c_type {
 };
 
 static inline bool is_scalar(enum c_type type) { return type >= C_INT && type <= C_SYMBOL; }
+static inline bool is_integer_type(enum c_type type) { return type == C_INT || type == C_UINT64; }
 static inline bool is_array(enum c_type type) { return type >= C_BYTES && type <= C_DOUBLES; }
 static inline bool is_storable(enum c_type type) { return is_scalar(type) || is_array(type); }
 
@@ -46,8 +49,10 @@ struct c_store {
 struct c_variable {
   const char *hint; /* its name in Scheme */
   enum c_type type;
-  bool is_assigned; /* by set! */
-  bool is_pointer;  /* to an assigned variable of the procedure around this one */
+  bool is_assigned;          /* by set! */
+  bool is_pointer;           /* to an assigned variable of the procedure around this one */
+  bool is_unnamed;           /* the source has yet to give it a name */
+  struct c_expression *held; /* its value, if it only keeps an operand for one use */
 
   /* Of an array. */
   bool is_written, is_declared_const;
@@ -77,6 +82,16 @@ struct c_constant {
   const char *name;
 };
 
+/* The elements of a local array. */
+struct c_storage {
+  enum c_type type;
+  size_t count;
+  size_t number; /* among those of its function */
+  struct span span;
+  const struct c_variable *variable; /* the first to point to it */
+  const char *text;
+};
+
 /* A lambda of the program, or else a built-in procedure. */
 struct c_procedure {
   const struct node *lambda;
@@ -89,6 +104,7 @@ enum c_expression_kind {
   EXPRESSION_VARIABLE,
   EXPRESSION_ADDRESS, /* of a variable */
   EXPRESSION_CONSTANT,
+  EXPRESSION_STORAGE,
   EXPRESSION_OPERATION,
   EXPRESSION_CALL,
   EXPRESSION_PROCEDURE,
@@ -111,12 +127,13 @@ struct c_expression {
   uint32_t count;
   union {
     struct {
-      int64_t integer; /* also a bool or a character */
+      int64_t integer; /* also a bool, a character, or the bits of a uint64 */
       double real;
       bool is_hexadecimal;
     };
     struct c_variable *variable;
     struct c_constant *constant;
+    struct c_storage *storage;
     const struct c_operation *operation;
     struct c_function *function;
     struct c_procedure procedure;
@@ -134,6 +151,12 @@ struct c_operation {
   unsigned behaviour;
 };
 
+/* A type of C that is narrower than an int. */
+struct c_boundary {
+  const char *name, *spelling;
+  struct c_operation narrowing;
+};
+
 struct c_block {
   struct c_statement *first, *last;
 };
@@ -141,6 +164,7 @@ struct c_block {
 struct c_loop {
   const char *hint;
   c_variables variables;
+  size_t first_storage; /* the number of the first that is made inside it */
   bool is_left;
   bool is_continued_from_inside, is_left_from_inside; /* another loop, so that it needs a label */
   const char *again_label, *done_label;
@@ -188,8 +212,9 @@ struct c_parameter {
   const struct variable *source; /* a parameter of the lambda, or a variable that it captures */
   enum c_type type;
   bool is_pointer, is_declared_const;
-  struct c_procedure procedure; /* of C_PROCEDURE */
-  struct c_variable *variable;  /* of any other type */
+  const struct c_boundary *boundary; /* or NULL */
+  struct c_procedure procedure;      /* of C_PROCEDURE */
+  struct c_variable *variable;       /* of any other type */
 };
 
 struct c_call {
@@ -206,6 +231,8 @@ struct c_function {
   enum c_linkage linkage;
   ARRAY(struct c_parameter) parameters;
   struct c_outcome result;
+  const struct c_boundary *result_boundary; /* or NULL */
+  ARRAY(struct c_storage *) storages;
   unsigned behaviour;
   int64_t max_depth; /* zero unless it declares one */
   struct c_block body;
@@ -215,7 +242,8 @@ struct c_function {
   struct c_group *group; /* NULL while types are being found */
   bool is_entry;         /* called from outside its group */
   const char *name, *label;
-  const char *cycle_name; /* for the function of its group, if that has several entries */
+  const char *wrapper_name; /* by which C calls it, if it has narrow types; see needs_wrapper */
+  const char *cycle_name;   /* for the function of its group, if that has several entries */
 };
 
 /* A cycle of functions, or one function that is in none. It becomes one function in C. */
@@ -225,6 +253,7 @@ struct c_group {
   bool is_cycle;
   int64_t max_depth;      /* zero unless the cycle has a call that is not a tail call */
   c_variables parameters; /* members share those that have the same name and type */
+  uint64_t array_bytes;   /* of its local arrays, and the most for anything that it calls */
   /* Of a bounded cycle. */
   struct c_variable *results[C_TYPE_COUNT];
   ARRAY(struct c_statement *) recursions;

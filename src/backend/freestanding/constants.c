@@ -29,9 +29,12 @@ static struct c_expression *translate_scalar(struct translator *t, value datum, 
     literal->is_hexadecimal = is_written_in_hexadecimal(span);
     return literal;
   }
-  if (is_object(datum, OBJECT_BIGNUM))
-    REFUSE(t, span, NULL, "%s does not fit in an int, which has 64 bits and a sign",
-           quote_value(t, datum));
+  if (is_object(datum, OBJECT_BIGNUM)) {
+    const struct bignum *large = as_object(datum);
+    if (large->size != 1)
+      REFUSE(t, span, NULL, "%s does not fit in an int, or in a uint64", quote_value(t, datum));
+    return integer_literal(t, C_UINT64, (int64_t)large->limbs[0], span);
+  }
   if (is_flonum(datum)) return real_literal(t, flonum_value(datum), span);
   if (is_boolean(datum)) return integer_literal(t, C_BOOL, is_true(datum), span);
   if (is_char(datum)) return integer_literal(t, C_CHAR, char_value(datum), span);

@@ -82,9 +82,11 @@ static void discard(struct converter *c, struct c_expression *expression) {
 static void deliver_to_caller(struct converter *c, struct c_expression *expression) {
   struct translator *t = c->t;
   struct c_function *function = c->function;
-  if (function->linkage == LINKAGE_EXPORTED && function->result.type != C_VOID)
+  if (function->linkage == LINKAGE_EXPORTED && function->result.type != C_VOID) {
+    expression = convert_integer(t, expression, function->result.type);
     expect_c_type(t, expression, function->result.type,
                   arena_format(t->arena, "the result of %s", function->hint));
+  }
   bool is_returnable = is_scalar(expression->type) || expression->type == C_VOID;
   if (!is_returnable && function->linkage != LINKAGE_EXPORTED)
     REFUSE(t, expression->span, NULL, "a freestanding function cannot return %s",
@@ -175,6 +177,7 @@ static struct c_expression *convert_assignment(struct converter *c, const struct
   struct c_expression *new_value = convert_value(c, node->set.value);
   if (!new_value) return NULL;
   const struct c_expression *target = meaning_of_variable(c, node->set.local, node->span);
+  if (target->type == C_UINT64) new_value = convert_integer(t, new_value, C_UINT64);
   expect_c_type(t, new_value, target->type,
                 arena_format(t->arena, "set! of %s", variable_name(node->set.local)));
   if (new_value->kind != EXPRESSION_VARIABLE || new_value->variable != target->variable)
@@ -239,8 +242,11 @@ struct c_expression **convert_operands(struct converter *c, struct node *const *
   for (size_t i = converted; i-- > 0;) {
     unsigned own = values[i] ? values[i]->behaviour : 0;
     if ((own && (later & MAY_WRITE)) || ((own & MAY_WRITE) && later) ||
-        (values[i] && values[i]->size > EXPRESSION_SIZE_LIMIT))
-      values[i] = hold_value(t, &blocks[i], "operand", values[i]);
+        (values[i] && values[i]->size > EXPRESSION_SIZE_LIMIT)) {
+      struct c_expression *held = values[i];
+      values[i] = hold_value(t, &blocks[i], "operand", held);
+      values[i]->variable->held = held;
+    }
     later |= blocks[i].first ? MAY_WRITE : own;
   }
   for (size_t i = 0; i < converted; i++) append_block(outer, blocks[i]);
@@ -324,6 +330,11 @@ static bool bind(struct converter *c, const struct variable *variable, const str
   expect_assignable(t, variable, initial->type);
   /* A variable that stays the same needs no copy. */
   bool is_same = initial->kind == EXPRESSION_VARIABLE && !initial->variable->is_assigned;
+  if (is_same) {
+    if (initial->variable->is_unnamed) initial->variable->hint = variable_name(variable);
+    initial->variable->is_unnamed = false;
+    initial->variable->held = NULL;
+  }
   if (!facts_of(t, variable)->references) {
     discard(c, initial);
   } else if (!is_storable(initial->type) || (is_same && !variable->assigned)) {
@@ -345,6 +356,7 @@ static bool convert_loop(struct converter *c, const struct node *letrec, struct 
 
   struct c_loop *loop = NEW(t->arena, struct c_loop);
   loop->hint = variable_name(name);
+  loop->first_storage = c->function->storages.count;
   map_enter(&c->loops, (uintptr_t)name)->pointer = loop;
   for (uint32_t i = 0; i < clause->required; i++) {
     if (initials[i]->type == C_PROCEDURE)
@@ -389,10 +401,13 @@ static bool convert(struct converter *c, const struct node *node, struct destina
 }
 
 void convert_function(struct translator *t, struct c_function *function) {
-  struct converter c = {t,    function,       {.arena = t->arena}, {.arena = t->arena},
-                        NULL, &function->body};
+  struct converter c = {.t = t,
+                        .function = function,
+                        .meanings.arena = t->arena,
+                        .loops.arena = t->arena,
+                        .block = &function->body};
   function->body = (struct c_block){0};
-  function->calls.count = 0;
+  function->calls.count = function->storages.count = 0;
   FOR_EACH (i, function->parameters) {
     const struct c_parameter *parameter = &function->parameters.items[i];
     struct span span = parameter->source->span;
@@ -404,4 +419,5 @@ void convert_function(struct translator *t, struct c_function *function) {
     set_meaning(&c, parameter->source, atom);
   }
   convert(&c, function_body(function), (struct destination){.kind = TO_CALLER});
+  check_arrays_kept(&c);
 }

@@ -9,8 +9,9 @@
 static const struct {
   const char *name;
   enum c_type type;
-} type_names[] = {{"int", C_INT},     {"double", C_DOUBLE}, {"bool", C_BOOL},      {"void", C_VOID},
-                  {"bytes", C_BYTES}, {"ints", C_INTS},     {"doubles", C_DOUBLES}};
+} type_names[] = {{"int", C_INT},       {"int64", C_INT}, {"uint64", C_UINT64},
+                  {"double", C_DOUBLE}, {"bool", C_BOOL}, {"void", C_VOID},
+                  {"bytes", C_BYTES},   {"ints", C_INTS}, {"doubles", C_DOUBLES}};
 
 /* The call that define-c or declare-c put at the start of a lambda, or NULL. */
 static const struct node *find_mark(const struct node *lambda, enum trait mark) {
@@ -30,8 +31,13 @@ static bool is_symbol_named(value datum, const char *name) {
   return is_symbol(datum) && !strcmp(symbol_name(datum), name);
 }
 
+static const struct c_boundary *named_boundary(value datum) {
+  return is_symbol(datum) ? boundary_named(symbol_name(datum)) : NULL;
+}
+
 /* C_NEVER if it names none. */
 static enum c_type named_type(value datum) {
+  if (named_boundary(datum)) return C_INT;
   for (size_t i = 0; i < COUNT_OF(type_names); i++)
     if (is_symbol_named(datum, type_names[i].name)) return type_names[i].type;
   return C_NEVER;
@@ -49,9 +55,13 @@ static struct c_parameter read_parameter(struct translator *t, const struct vari
   enum c_type type = named_type(is_const ? car(cdr(datum)) : datum);
   if (is_const ? !is_array(type) : !is_storable(type))
     REFUSE(t, source->span, "an array that is only read may be (const bytes), and so on",
-           "the type of %s: expected int, double, bool, bytes, ints or doubles, got %s",
+           "the type of %s: expected int, uint8 or the like, double, bool, bytes, ints or doubles, "
+           "got %s",
            symbol_name(source->name), quote_type(t, datum));
-  return (struct c_parameter){.source = source, .type = type, .is_declared_const = is_const};
+  return (struct c_parameter){.source = source,
+                              .type = type,
+                              .is_declared_const = is_const,
+                              .boundary = named_boundary(datum)};
 }
 
 struct c_variable *new_parameter(struct translator *t, const struct c_parameter *parameter) {
@@ -91,10 +101,11 @@ static void declare_function(struct translator *t, const struct node *lambda,
   struct c_function *function = new_function(t, lambda, linkage);
   value types = constant_value(t->rt, mark->call.arguments[0]->constant);
   function->result.type = named_type(car(types));
+  function->result_boundary = named_boundary(car(types));
   if (!is_scalar(function->result.type) && function->result.type != C_VOID)
     REFUSE(t, lambda->span, NULL,
-           "the result type of %s: expected int, double, bool or void, got %s", function->hint,
-           quote_type(t, car(types)));
+           "the result type of %s: expected int, uint8 or the like, double, bool or void, got %s",
+           function->hint, quote_type(t, car(types)));
   const struct clause *clause = lambda->lambda.clauses;
   for (uint32_t i = 0; i < clause->required; i++) {
     types = cdr(types);
@@ -134,15 +145,19 @@ static bool accepts(const struct c_function *function, struct c_expression *cons
 }
 
 static struct c_function *find_version(struct translator *t, const struct node *lambda,
-                                       struct c_expression *const *arguments) {
+                                       struct c_expression **arguments) {
   const struct c_facts *facts = facts_of(t, lambda);
   FOR_EACH (i, facts->versions) {
     struct c_function *function = facts->versions.items[i];
     if (accepts(function, arguments)) return function;
     if (function->linkage == LINKAGE_HELPER) continue;
-    FOR_EACH (j, function->parameters)
-      expect_c_type(t, arguments[j], function->parameters.items[j].type,
+    FOR_EACH (j, function->parameters) {
+      enum c_type type = function->parameters.items[j].type;
+      arguments[j] = convert_integer(t, arguments[j], type);
+      expect_c_type(t, arguments[j], type,
                     arena_format(t->arena, "argument %zu of %s", j + 1, function->hint));
+    }
+    return function;
   }
   return NULL;
 }
@@ -168,7 +183,7 @@ static struct c_function *add_version(struct translator *t, const struct node *l
 }
 
 struct c_function *function_for_call(struct translator *t, const struct node *lambda,
-                                     struct c_expression *const *arguments, size_t count) {
+                                     struct c_expression **arguments, size_t count) {
   struct c_function *function = find_version(t, lambda, arguments);
   if (!function) function = add_version(t, lambda, arguments, count);
   if (!function->is_started && function->linkage != LINKAGE_IMPORTED)

@@ -122,12 +122,15 @@ void name_globals(struct c_printer *p) {
   p->file_scope = (struct c_scope){.names.arena = t->arena, .has_functions = true};
   FOR_EACH (i, t->functions) {
     struct c_function *function = t->functions.items[i];
-    if (function->linkage != LINKAGE_HELPER) function->name = claim_external_name(p, function);
+    if (function->linkage == LINKAGE_HELPER) continue;
+    *(needs_wrapper(function) ? &function->wrapper_name : &function->name) =
+        claim_external_name(p, function);
   }
   FOR_EACH (i, t->functions) {
     struct c_function *function = t->functions.items[i];
     if (!function->name && function->is_entry)
-      function->name = claim_c_name(t, &p->file_scope, function->hint);
+      function->name = claim_c_name(
+          t, &p->file_scope, FORMAT(p, function->wrapper_name ? "%s-body" : "%s", function->hint));
     if (function->group->entry_count > 1 && function->is_entry)
       function->cycle_name = claim_c_name(t, &p->file_scope, FORMAT(p, "%s-cycle", function->name));
   }

@@ -7,6 +7,8 @@
 
 #define ORDERING(name, operator)                                                                   \
   {name, "iib", "#1 " operator" #2", 0}, {name, "ddb", "#1 " operator" #2", 0},                    \
+      {name, "uub", "#1 " operator" #2", 0}, {name, "uib", "rt_order($1, $2) " operator" 0", 0},   \
+      {name, "iub", "0 " operator" rt_order($2, $1)", 0},                                          \
       {name, "idb", "rt_compare($1, $2) " operator" 0.0", 0},                                      \
       {name, "dib", "0.0 " operator" rt_compare($2, $1)", 0}, {                                    \
     "char" name "?", "ccb", "#1 " operator" #2", 0                                                 \
@@ -14,7 +16,9 @@
 #define ROUNDING(name, function)                                                                   \
   {name, "ii", "#1", 0}, { name, "dd", function "($1)", 0 }
 #define SIGN(name, operator)                                                                       \
-  {name, "ib", "#1 " operator" 0", 0}, { name, "db", "#1 " operator" 0.0", 0 }
+  {name, "ib", "#1 " operator" 0", 0}, {name, "ub", "rt_order($1, 0) " operator" 0", 0}, {         \
+    name, "db", "#1 " operator" 0.0", 0                                                            \
+  }
 
 /* A name with a space in it is a special case, which the code below chooses. */
 static const struct c_operation operations[] = {
@@ -87,6 +91,37 @@ static const struct c_operation operations[] = {
     {"* masked", "iii", "rt_wrap_multiply($1, $2)", 0},
     {"arithmetic-shift masked", "iii", "rt_wrap_shift($1, $2)", 0},
 
+    {"wrap-uint8", "ii", "#1 & 0xFF", 0},
+    {"wrap-uint16", "ii", "#1 & INT64_C(0xFFFF)", 0},
+    {"wrap-uint32", "ii", "#1 & INT64_C(0xFFFFFFFF)", 0},
+    {"wrap-uint64", "iu", "(uint64_t)#1", 0},
+    {"wrap-int8", "ii", "rt_extend($1, 8)", 0},
+    {"wrap-int16", "ii", "rt_extend($1, 16)", 0},
+    {"wrap-int32", "ii", "rt_extend($1, 32)", 0},
+    {"wrap-int64", "ii", "#1", 0},
+
+    {"to int", "ui", "rt_from_uint64($1, $L)", MAY_TRAP},
+    {"to int masked", "ui", "rt_signed($1)", 0},
+    {"to uint64", "iu", "rt_uint64($1, $L)", MAY_TRAP},
+    {"to uint64 masked", "iu", "(uint64_t)#1", 0},
+    {"bitwise-and", "uuu", "#1 & #2", 0},
+    {"bitwise-ior", "uuu", "#1 | #2", 0},
+    {"bitwise-xor", "uuu", "#1 ^ #2", 0},
+    {"arithmetic-shift right", "uiu", "#1 >> #2", 0},
+    {"arithmetic-shift", "uiu", "rt_unsigned_shift($1, $2, $L)", MAY_TRAP},
+    {"quotient", "uuu", "#1 / rt_unsigned_divisor($2, $L)", MAY_TRAP},
+    {"remainder", "uuu", "#1 % rt_unsigned_divisor($2, $L)", MAY_TRAP},
+    {"modulo", "uuu", "#1 % rt_unsigned_divisor($2, $L)", MAY_TRAP},
+    {"even?", "ub", "#1 % 2 == 0", 0},
+    {"odd?", "ub", "#1 % 2 != 0", 0},
+    {"eqv?", "uub", "#1 == #2", 0},
+    {"eqv?", "uib", "rt_order($1, $2) == 0", 0},
+    {"eqv?", "iub", "rt_order($2, $1) == 0", 0},
+    {"inexact", "ud", "(double)#1", 0},
+
+    {"bytevector-fill!", "Biv", "rt_fill_bytes($1, @1, rt_byte($2, $L))", MAY_TRAP | MAY_WRITE},
+    {"vector-fill!", "Iiv", "rt_fill_ints($1, @1, $2)", MAY_WRITE},
+    {"vector-fill!", "Ddv", "rt_fill_doubles($1, @1, $2)", MAY_WRITE},
     {"bytevector-length", "Bi", "(int64_t)@1", 0},
     {"bytevector-u8-ref", "Bii", "(int64_t)$1[$I]", MAY_TRAP | MAY_READ},
     {"bytevector-u8-set!", "Biiv", "$1[$I] = rt_byte($3, $L)", MAY_TRAP | MAY_WRITE},
@@ -163,9 +198,9 @@ find_operation(const char *name, struct c_expression *const *operands, size_t co
   return NULL;
 }
 
-static struct c_expression *make_operation(struct translator *t, const struct c_operation *row,
-                                           enum c_type type, struct c_expression *const *operands,
-                                           size_t count, struct span span) {
+struct c_expression *make_operation(struct translator *t, const struct c_operation *row,
+                                    enum c_type type, struct c_expression *const *operands,
+                                    size_t count, struct span span) {
   struct c_expression *expression = new_expression(t, EXPRESSION_OPERATION, type, span);
   expression->operation = row;
   expression->behaviour = row->behaviour;
@@ -209,9 +244,11 @@ static void convert_mixed(struct translator *t, const char *name, struct c_expre
     pair[i] = to_double(t, pair[i]);
 }
 
-/* Under a mask that is not negative only the low 63 bits count, and they come out right even if
- * the rest overflows. This is what lets a hash or a random number generator be written. */
+/* Under a wrap, or a mask that is not negative, only the low 64 bits count, and they come out right
+ * even if the rest overflows. This is what lets a hash or a random number generator be written. */
 static void wrap_under_mask(struct translator *t, struct c_expression *expression) {
+  if (expression->kind == EXPRESSION_VARIABLE && expression->variable->held)
+    expression = expression->variable->held;
   if (expression->kind != EXPRESSION_OPERATION) return;
   const char *name = expression->operation->name;
   struct c_expression **operands = expression->operands;
@@ -221,6 +258,27 @@ static void wrap_under_mask(struct translator *t, struct c_expression *expressio
   if (!row && strncmp(name, "bitwise-", strlen("bitwise-")) != 0) return;
   if (row) expression->operation = row;
   for (uint32_t i = 0; i < expression->count; i++) wrap_under_mask(t, operands[i]);
+}
+
+/* A uint64 stays one if a row takes it, perhaps once the int beside it has become one too. A shift
+ * to the left and a small mask are left to the ints, where they can wrap. */
+static void convert_unsigned(struct translator *t, const char *name, struct c_expression **operands,
+                             size_t count) {
+  bool is_mask = is_named(name, "bitwise-and"), is_for_ints = false;
+  if (count == 2 && is_named(name, "arithmetic-shift"))
+    is_for_ints = is_known_between(operands[1], 0, 63);
+  for (size_t i = 0; i < count && is_mask; i++)
+    is_for_ints |= is_known_between(operands[i], 0, INT64_MAX);
+  if (!is_for_ints && find_operation(name, operands, count)) return;
+  for (size_t i = 0; i < count && count == 2 && !is_for_ints; i++) {
+    struct c_expression *both[] = {operands[i], operands[i]};
+    if (operands[i]->type != C_UINT64 || !find_operation(name, both, 2)) continue;
+    if (operands[1 - i]->type != C_INT) break;
+    operands[1 - i] = convert_integer(t, operands[1 - i], C_UINT64);
+    if (is_mask) wrap_under_mask(t, operands[1 - i]);
+    return;
+  }
+  for (size_t i = 0; i < count; i++) operands[i] = convert_integer(t, operands[i], C_INT);
 }
 
 /* Gives the name of the row that suits what is known of the operands, and may change them. */
@@ -240,7 +298,7 @@ static const char *specialise(struct translator *t, const char *name, struct c_e
   if (is_named(name, "vector-ref") && pair[0]->kind == EXPRESSION_CONSTANT &&
       pair[0]->type == C_INTS)
     return "vector-ref table";
-  if (is_known_between(pair[1], 1, INT64_MAX)) {
+  if (pair[0]->type == C_INT && is_known_between(pair[1], 1, INT64_MAX)) {
     if (is_named(name, "quotient")) return "quotient constant";
     if (is_named(name, "remainder")) return "remainder constant";
   }
@@ -266,6 +324,8 @@ static struct c_expression *apply_fixed(struct translator *t, const char *name,
                                         struct c_expression **operands, size_t count,
                                         struct span span) {
   const char *chosen = canonical_name(name);
+  convert_unsigned(t, chosen, operands, count);
+  if (count == 1 && !strncmp(name, "wrap-", strlen("wrap-"))) wrap_under_mask(t, operands[0]);
   if (count == 2) chosen = specialise(t, chosen, operands);
   const struct c_operation *row = find_operation(chosen, operands, count);
   if (!row) refuse_operands(t, name, operands, count, span);

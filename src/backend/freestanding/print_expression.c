@@ -32,6 +32,9 @@ static const char *real_text(struct c_printer *p, double real) {
 static const char *literal_text(struct c_printer *p, const struct c_expression *literal) {
   int64_t n = literal->integer;
   if (literal->type == C_DOUBLE) return real_text(p, literal->real);
+  if (literal->type == C_UINT64)
+    return n < 0 || literal->is_hexadecimal ? FORMAT(p, "UINT64_C(0x%" PRIX64 ")", (uint64_t)n)
+                                            : FORMAT(p, "UINT64_C(%" PRId64 ")", n);
   if (literal->type == C_BOOL) return n ? "true" : "false";
   if (literal->type == C_CHAR && n >= ' ' && n <= '~' && !strchr("\\'()[] ", (int)n))
     return FORMAT(p, "'%c'", (int)n);
@@ -39,6 +42,7 @@ static const char *literal_text(struct c_printer *p, const struct c_expression *
 }
 
 const char *length_text(struct c_printer *p, const struct c_expression *array) {
+  if (array->kind == EXPRESSION_STORAGE) return FORMAT(p, "%zu", array->storage->count);
   return array->kind == EXPRESSION_CONSTANT ? FORMAT(p, "%zu", array->constant->count)
                                             : array->variable->length_name;
 }
@@ -118,6 +122,7 @@ const char *expression_text(struct c_printer *p, const struct c_expression *expr
     return FORMAT(p, "%s%s", expression->variable->is_pointer ? "" : "&",
                   expression->variable->name);
   case EXPRESSION_CONSTANT: return expression->constant->name;
+  case EXPRESSION_STORAGE: return expression->storage->text;
   case EXPRESSION_OPERATION: return fill_pattern(p, expression, expression->operation->text);
   case EXPRESSION_CALL: return call_text(p, expression);
   case EXPRESSION_PROCEDURE:

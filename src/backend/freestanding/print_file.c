@@ -13,7 +13,7 @@ static const char trap_declarations[] =
     "  RINGTAIL_TRAP_DIVISION_BY_ZERO = 2,\n"
     "  RINGTAIL_TRAP_BAD_INDEX = 3,\n"
     "  RINGTAIL_TRAP_DEPTH = 4,            /* recursion went past its max-depth */\n"
-    "  RINGTAIL_TRAP_BAD_VALUE = 5,        /* not a byte, a character or a whole number */\n"
+    "  RINGTAIL_TRAP_BAD_VALUE = 5,        /* not of the type that it must become */\n"
     "  RINGTAIL_TRAP_ERROR = 6             /* the program called error or raise */\n"
     "};\n"
     "\n"
@@ -92,6 +92,8 @@ static void put_constants(struct c_printer *p) {
 const char *code_text(struct c_printer *p, const char *header_name) {
   put_constants(p);
   FOR_EACH (i, p->t->groups) put_group(p, p->t->groups.items[i]);
+  FOR_EACH (i, p->t->functions)
+    if (p->t->functions.items[i]->wrapper_name) put_wrapper(p, p->t->functions.items[i]);
   const char *definitions = take_text(p);
   put_banner(p);
   put_text(p, FORMAT(p, "#include \"%s\"\n\n#include <float.h>\n\n", header_name));
@@ -108,13 +110,19 @@ static void put_prototypes(struct c_printer *p, enum c_linkage linkage, const ch
     if (heading) put_text(p, FORMAT(p, "\n/* %s */\n", heading));
     heading = NULL;
     enter_function_scope(p);
-    put_line(p, "%s;", signature_text(p, function));
+    if (function->group->array_bytes)
+      put_line(
+          p, "/* Local arrays, its own and its callees', take up to %" PRIu64 " bytes of stack. */",
+          function->group->array_bytes);
+    put_line(p, "%s;", prototype_text(p, function));
   }
 }
 
 /* Two headers may have the same name, in different folders, but no two export the same function. */
 const char *header_text(struct c_printer *p) {
-  const char *guard = FORMAT(p, "RINGTAIL_DECLARES_%s", p->t->functions.items[0]->name);
+  const struct c_function *first = p->t->functions.items[0];
+  const char *guard =
+      FORMAT(p, "RINGTAIL_DECLARES_%s", first->wrapper_name ? first->wrapper_name : first->name);
   put_banner(p);
   put_text(p, FORMAT(p, "#ifndef %s\n#define %s\n\n", guard, guard));
   put_text(p, "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n");

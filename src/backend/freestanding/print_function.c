@@ -37,13 +37,50 @@ static const char *add_parameter(struct c_printer *p, const char *list,
   return list_text(p, list, FORMAT(p, "size_t %s", variable->length_name));
 }
 
-const char *signature_text(struct c_printer *p, const struct c_function *function) {
+/* As the header has it, or else as the function is defined, which differs if it has a wrapper. */
+static const char *either_signature(struct c_printer *p, const struct c_function *function,
+                                    bool is_outer) {
   const char *list = "";
+  FOR_EACH (i, function->parameters) {
+    const struct c_parameter *parameter = &function->parameters.items[i];
+    if (!parameter->variable) continue;
+    name_variable(p, parameter->variable);
+    list = is_outer && parameter->boundary
+               ? list_text(
+                     p, list,
+                     FORMAT(p, "%s %s", parameter->boundary->spelling, parameter->variable->name))
+               : add_parameter(p, list, parameter->variable);
+  }
+  const struct c_boundary *narrow = is_outer ? function->result_boundary : NULL;
+  bool is_static = !is_outer && (function->linkage == LINKAGE_HELPER || function->wrapper_name);
+  return FORMAT(p, "%s%s %s(%s)", is_static ? "static " : "",
+                narrow ? narrow->spelling : c_type_spelling(function->result.type),
+                is_outer && function->wrapper_name ? function->wrapper_name : function->name,
+                *list ? list : "void");
+}
+
+static const char *signature_text(struct c_printer *p, const struct c_function *function) {
+  return either_signature(p, function, false);
+}
+
+const char *prototype_text(struct c_printer *p, const struct c_function *function) {
+  return either_signature(p, function, true);
+}
+
+void put_wrapper(struct c_printer *p, struct c_function *function) {
+  struct translator *t = p->t;
+  struct span span = function->lambda->span;
+  struct c_expression *arguments[C_PARAMETER_LIMIT];
   FOR_EACH (i, function->parameters)
-    if (function->parameters.items[i].variable)
-      list = add_parameter(p, list, function->parameters.items[i].variable);
-  return FORMAT(p, "%s%s %s(%s)", function->linkage == LINKAGE_HELPER ? "static " : "",
-                c_type_spelling(function->result.type), function->name, *list ? list : "void");
+    arguments[i] = read_variable(t, function->parameters.items[i].variable, span);
+  struct c_expression *call = new_expression(t, EXPRESSION_CALL, function->result.type, span);
+  call->function = function;
+  set_operands(t, call, arguments, function->parameters.count);
+  put_text(p, "\n");
+  put_line(p, "%s {", prototype_text(p, function));
+  put_line(p, "  %s%s;", is_scalar(call->type) ? "return " : "",
+           expression_text(p, narrow_for_c(t, call, function->result_boundary)));
+  put_line(p, "}");
 }
 
 static const char *zero_text(const struct c_variable *variable) {
@@ -374,6 +411,14 @@ static bool is_entry_parameter(const struct c_group *group, const struct c_varia
   return false;
 }
 
+static void put_storage(struct group_printer *g, struct c_storage *storage) {
+  struct c_printer *p = g->p;
+  const char *name = local_name(p, FORMAT(p, "%s-items", storage->variable->hint));
+  const char *copies = g->depth ? FORMAT(p, "[%lld]", (long long)g->group->max_depth + 1) : "";
+  put_line(p, "%s %s%s[%zu];", c_type_spelling(storage->type), name, copies, storage->count);
+  storage->text = g->depth ? FORMAT(p, "%s[%s]", name, g->depth) : name;
+}
+
 static void put_function(struct group_printer *g, const char *signature, enum c_type result) {
   struct c_printer *p = g->p;
   const struct c_group *group = g->group;
@@ -386,6 +431,9 @@ static void put_function(struct group_printer *g, const char *signature, enum c_
     else
       put_declaration(p, variable, NULL);
   }
+  FOR_EACH (i, group->members)
+    FOR_EACH (j, group->members.items[i]->storages)
+      put_storage(g, group->members.items[i]->storages.items[j]);
   struct c_block body = group->members.items[0]->body;
   if (g->is_loop) {
     put_line(p, "for (;;) {");

@@ -55,8 +55,10 @@ const char *list_text(struct c_printer *p, const char *list, const char *item);
 /* print_function.c */
 
 /* "int64_t add(int64_t a, int64_t b)". Names the parameters if need be. */
-const char *signature_text(struct c_printer *p, const struct c_function *function);
+const char *prototype_text(struct c_printer *p, const struct c_function *function);
 void put_group(struct c_printer *p, struct c_group *group);
+/* After its group. */
+void put_wrapper(struct c_printer *p, struct c_function *function);
 
 /* support.c */
 

@@ -25,10 +25,9 @@
   }
 #define WRAPPING(name, operator)                                                                   \
   {                                                                                                \
-    "rt_wrap_" name, "/* Only the low 63 bits, for a mask to choose from. */\n"                    \
-                     "static inline int64_t rt_wrap_" name "(int64_t a, int64_t b) {\n"            \
-                     "  return (int64_t)(((uint64_t)a "                                            \
-                     operator" (uint64_t)b) & INT64_MAX);\n"                                       \
+    "rt_wrap_" name, "static inline int64_t rt_wrap_" name "(int64_t a, int64_t b) {\n"            \
+                     "  return rt_signed((uint64_t)a "                                             \
+                     operator" (uint64_t)b);\n"                                                    \
                              "}\n"                                                                 \
   }
 #define GUARD(name, type, parameters, is_bad, kind)                                                \
@@ -42,6 +41,13 @@
   }
 #define FUNCTION(type, name, parameters, body)                                                     \
   { name, "static inline " type " " name "(" parameters ") {\n" body "}\n" }
+#define NARROW(name, type, low, high)                                                              \
+  GUARD(name, type, "int64_t a", "a < " low " || a > " high, "BAD_VALUE")
+#define FILL(name, type)                                                                           \
+  FUNCTION("void", name, type " *items, size_t length, " type " item",                             \
+           "  for (size_t i = 0; i < length; i++) {\n"                                             \
+           "    items[i] = item;\n"                                                                \
+           "  }\n")
 
 /* Each calls only those above it. */
 static const struct {
@@ -62,6 +68,11 @@ static const struct {
     CHECKED("multiply", "mul", "*",
             "a > 0 ? (b > 0 ? a > INT64_MAX / b : b < INT64_MIN / a)\n"
             "            : (b > 0 ? a < INT64_MIN / b : a != 0 && b < INT64_MAX / a)"),
+    FUNCTION("int64_t", "rt_signed", "uint64_t bits",
+             "  return bits <= INT64_MAX ? (int64_t)bits : -(int64_t)~bits - 1;\n"),
+    FUNCTION("int64_t", "rt_extend", "int64_t a, int bits",
+             "  int64_t sign = INT64_C(1) << (bits - 1);\n"
+             "  return ((a & (2 * sign - 1)) ^ sign) - sign;\n"),
     WRAPPING("add", "+"),
     WRAPPING("subtract", "-"),
     WRAPPING("multiply", "*"),
@@ -71,7 +82,32 @@ static const struct {
           "BAD_INDEX"),
     /* For an index that is never negative. */
     GUARD("rt_below", "size_t", "int64_t a, size_t length", "a >= (int64_t)length", "BAD_INDEX"),
-    GUARD("rt_byte", "uint8_t", "int64_t a", "a < 0 || a > 255", "BAD_VALUE"),
+    NARROW("rt_byte", "uint8_t", "0", "255"),
+    NARROW("rt_int8", "int8_t", "INT8_MIN", "INT8_MAX"),
+    NARROW("rt_uint16", "uint16_t", "0", "UINT16_MAX"),
+    NARROW("rt_int16", "int16_t", "INT16_MIN", "INT16_MAX"),
+    NARROW("rt_uint32", "uint32_t", "0", "UINT32_MAX"),
+    NARROW("rt_int32", "int32_t", "INT32_MIN", "INT32_MAX"),
+    /* The limits of these three are found without <limits.h>, whose names are not reserved here. */
+    GUARD("rt_unsigned", "unsigned", "int64_t a", "a < 0 || (uint64_t)a > ~0u", "BAD_VALUE"),
+    GUARD("rt_c_int", "int", "int64_t a", "(uint64_t)(a < 0 ? ~a : a) > ~0u / 2", "BAD_VALUE"),
+    GUARD("rt_long", "long", "int64_t a", "(uint64_t)(a < 0 ? ~a : a) > ~0ul / 2", "BAD_VALUE"),
+    GUARD("rt_uint64", "uint64_t", "int64_t a", "a < 0", "BAD_VALUE"),
+    GUARD("rt_from_uint64", "int64_t", "uint64_t a", "a > INT64_MAX", "OVERFLOW"),
+    GUARD("rt_unsigned_divisor", "uint64_t", "uint64_t a", "a == 0", "DIVISION_BY_ZERO"),
+    FUNCTION("int", "rt_order", "uint64_t a, int64_t b",
+             "  return b < 0 || a > (uint64_t)b ? 1 : a < (uint64_t)b ? -1 : 0;\n"),
+    FUNCTION("uint64_t", "rt_unsigned_shift", "uint64_t a, int64_t count, int line",
+             "  if (count <= 0 || a == 0) {\n"
+             "    return count < -63 || a == 0 ? 0 : a >> -count;\n"
+             "  }\n"
+             "  if (count > 63 || a > (UINT64_MAX >> count)) {\n"
+             "    rt_trap(RINGTAIL_TRAP_OVERFLOW, line);\n"
+             "  }\n"
+             "  return a << count;\n"),
+    FILL("rt_fill_bytes", "uint8_t"),
+    FILL("rt_fill_ints", "int64_t"),
+    FILL("rt_fill_doubles", "double"),
     GUARD("rt_divisor", "int64_t", "int64_t a", "a == 0", "DIVISION_BY_ZERO"),
     GUARD("rt_character", "int64_t", "int64_t a",
           "a < 0 || a > 0x10FFFF || (a >= 0xD800 && a <= 0xDFFF)", "BAD_VALUE"),

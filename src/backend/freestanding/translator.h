@@ -12,6 +12,8 @@ enum {
   C_PARAMETER_LIMIT = 127, /* as many as C99 promises */
   C_VERSION_LIMIT = 256,   /* functions made from one lambda */
   C_DEPTH_LIMIT = 65536,
+  C_ARRAY_LIMIT = 65536,         /* elements of a local array */
+  C_FRAME_ARRAY_LIMIT = 1 << 20, /* bytes of them in one C function */
 };
 
 struct c_form {
@@ -116,6 +118,9 @@ void expect_c_value(struct translator *t, const struct c_expression *expression)
 
 /* Refuses a built-in procedure that has no meaning in the subset. */
 void expect_operation(struct translator *t, const char *name, struct span span);
+struct c_expression *make_operation(struct translator *t, const struct c_operation *row,
+                                    enum c_type type, struct c_expression *const *operands,
+                                    size_t count, struct span span);
 /* A call of a built-in procedure. May add statements to `block`. */
 struct c_expression *apply_operation(struct translator *t, struct c_block *block, const char *name,
                                      struct c_expression **operands, size_t count,
@@ -126,7 +131,28 @@ struct c_expression *make_choice(struct translator *t, struct c_expression *test
 struct c_expression *make_negation(struct translator *t, struct c_expression *test);
 struct c_expression *make_error_trap(struct translator *t, struct span span);
 
+/* integers.c */
+
+/* NULL unless the name is that of a narrow type. */
+const struct c_boundary *boundary_named(const char *name);
+/* With no boundary, these two give the integer as it is. */
+struct c_expression *narrow_for_c(struct translator *t, struct c_expression *integer,
+                                  const struct c_boundary *boundary);
+struct c_expression *widen_from_c(struct translator *t, struct c_expression *integer,
+                                  const struct c_boundary *boundary);
+/* Whether C calls the function through a small one that converts its narrow types. */
+bool needs_wrapper(const struct c_function *function);
+/* Makes an int of a uint64, or the reverse. Leaves any other expression as it is. */
+struct c_expression *convert_integer(struct translator *t, struct c_expression *expression,
+                                     enum c_type type);
+
 /* convert.c and calls.c */
+
+/* An array that is handed to a jump, which may lead back to these storages and all later ones. */
+struct kept_array {
+  const struct c_expression *array;
+  size_t first_storage;
+};
 
 struct converter {
   struct translator *t;
@@ -135,6 +161,7 @@ struct converter {
   struct map loops;         /* by the variable that names each */
   struct c_loop *innermost; /* around the statements being made */
   struct c_block *block;    /* where they go */
+  ARRAY(struct kept_array) kept;
 };
 
 /* Where the value of a node goes. */
@@ -161,14 +188,28 @@ const char *lambda_name(const struct node *lambda);
 void expect_argument_count(struct translator *t, const char *name, size_t count,
                            const struct node *call);
 
+/* arrays.c */
+
+bool makes_array(const char *name);
+struct c_expression *make_local_array(struct converter *c, const char *name,
+                                      struct c_expression **operands, size_t count,
+                                      struct span span);
+void note_arrays_kept(struct converter *c, struct c_expression *const *values, size_t count,
+                      size_t first_storage);
+/* Once the function has been converted. */
+void check_arrays_kept(struct converter *c);
+/* Fills in `array_bytes`, after that of the groups which it calls. */
+void measure_arrays(struct translator *t, struct c_group *group);
+
 /* functions.c */
 
 /* Makes a function of each define-c, and of all that those call, and finds their result types. */
 void infer_functions(struct translator *t);
 /* The function that a call of `lambda` leads to, converted if it is new. The arguments have the
- * lambda's own first, then what it captures. */
+ * lambda's own first, then what it captures. Integers among them are converted to declared types.
+ */
 struct c_function *function_for_call(struct translator *t, const struct node *lambda,
-                                     struct c_expression *const *arguments, size_t count);
+                                     struct c_expression **arguments, size_t count);
 /* What follows the mark of a define-c, or else the whole body. */
 const struct node *function_body(const struct c_function *function);
 struct c_variable *new_parameter(struct translator *t, const struct c_parameter *parameter);

@@ -48,3 +48,29 @@
   (+ (fold + 0 squares) (fold max 0.0 items) (fold (lambda (n x) (+ n 1)) 0 items) (fold + 0 #())))
 
 (display "The translator must not run this.")
+
+;;; C's own types. From here on the script finds a line by its function's name.
+
+(declare-c (set-pin (pin uint8) (level int16)) uint32 (+ pin level))
+(define-c (drive (pin int) (level int)) int (- (set-pin pin level)))
+(define-c (narrow (a uint32) (b int8)) uint16 (+ a b))
+(define-c (native (a c-long) (b c-unsigned)) c-int (- a b))
+(define-c (to-unsigned (a int)) uint64 a)
+(define-c (to-signed (a uint64)) int64 (+ a 0))
+
+;; An operand that has to wait for a call still wraps.
+(define-c (wrap-and-wait (a int)) uint64 (wrap-uint64 (+ (* a a) (set-pin 0 1))))
+
+;; Each level of a recursion has an array of its own, and each turn of a loop a fresh one.
+(define (nest n above)
+  (max-depth 4)
+  (let ((mine (make-vector 2 n)))
+    (vector-set! above 1 (* 10 n))
+    (if (zero? n) 0 (+ (nest (- n 1) mine) (vector-ref mine 0) (vector-ref mine 1)))))
+(define-c (nested (n int)) int (nest n (make-vector 1000 0)))
+(define-c (fresh (n int)) double
+  (do ((i 0 (+ i 1))
+       (total 0.0 (let ((cells (if (odd? i) (make-vector 1 0.5) (make-vector 2 2.0))))
+                    (vector-set! cells 0 (+ (vector-ref cells 0) 1))
+                    (+ total (vector-ref cells 0)))))
+      ((= i n) total)))

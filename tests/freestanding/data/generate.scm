@@ -48,7 +48,10 @@
    (map (lambda (name) `(bool ,name double)) '(zero? positive? negative? nan? infinite? finite?))
    '((int exact double) (double inexact int) (int + int int int) (double * int int double)
      (bool < int int int) (bool not bool) (bool eq? bool bool) (int as-character int)
-     (int masked-product int int) (int masked-shift int int))))
+     (int masked-product int int) (int masked-shift int int) (int wrapped-8 int int)
+     (int wrapped-32 int int) (int wrapped-64 int int) (int unsigned-mix int int)
+     (int unsigned-parts int int) (int unsigned-shift int int) (bool unsigned-order int int)
+     (double unsigned-inexact int))))
 
 ;; Keywords of C, names that collide once they are spelt in C, and names that the C itself uses.
 (define names
@@ -239,6 +242,9 @@
 
 (emit '(import (except (scheme base) + - * quotient floor-quotient abs square exact)
                (except (ringtail c) arithmetic-shift)
+               (rename (only (scheme base) quotient) (quotient plain-quotient))
+               (rename (only (ringtail c) arithmetic-shift) (arithmetic-shift plain-shift))
+               (prefix (only (scheme base) + - *) plain)
                (scheme inexact) (arithmetic) (compare)))
 (for-each
  emit
@@ -248,6 +254,23 @@
    (define wide-table #(1 -1 #x7FFFFFFFFFFFFFFF #x-8000000000000000))
    (define (as-character n) (char->integer (integer->char n)))
    (define (masked-product a b) (bitwise-and (+ (* a b) (bitwise-xor a (- a b))) #xFFFFFFFF))
+   (define (wrapped-8 a b) (bitwise-xor (wrap-uint8 (plain* a b)) (wrap-int8 (plain- a b))))
+   (define (wrapped-32 a b)
+     (min (wrap-uint32 (plain* a b)) (max (wrap-int32 (plain+ a b)) (wrap-int16 a) (wrap-uint16 b))))
+   (define (wrapped-64 a b) (wrap-int64 (plain+ (plain* a b) (plain-shift a 63))))
+   (define (unsigned-mix a b)
+     (let* ((x (wrap-uint64 (plain* (bitwise-xor (wrap-uint64 a) b) #x9E3779B97F4A7C15)))
+            (y (bitwise-and (plain- b x) #xFFFFFFFFFFFFFFF0)))
+       (wrap-int64 (bitwise-ior (bitwise-xor y (plain-shift x -33)) (bitwise-and x 15)))))
+   (define (unsigned-parts a b)
+     (let ((x (wrap-uint64 a)) (y (wrap-uint64 b)))
+       (wrap-int64 (bitwise-xor (plain-quotient x y) (remainder x y) (modulo x 10)))))
+   (define (unsigned-shift a b)
+     (wrap-int64 (plain-shift (wrap-uint64 a) (bitwise-not (bitwise-and b 127)))))
+   (define (unsigned-order a b)
+     (let ((x (wrap-uint64 a)))
+       (or (< x b) (eqv? b x) (and (>= (wrap-uint64 b) x) (odd? x) (positive? x)))))
+   (define (unsigned-inexact a) (inexact (wrap-uint64 a)))
    (define (masked-shift a b)
      (bitwise-and #x7FFFFFFFFFFFFFFF
                   (bitwise-xor (arithmetic-shift a 13) (arithmetic-shift b -7))))))
