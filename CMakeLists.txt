@@ -76,6 +76,8 @@ target_link_libraries(libringtail PUBLIC ringtail_objects)
 
 include(cmake/Libraries.cmake)
 
+ringtail_reference(${PROJECT_BINARY_DIR}/reference_page.c)
+list(APPEND command_sources ${PROJECT_BINARY_DIR}/reference_page.c)
 add_executable(ringtail ${command_sources})
 target_link_libraries(ringtail PRIVATE libringtail ${CMAKE_DL_LIBS})
 

@@ -31,3 +31,15 @@ function(ringtail_digest output)
     COMMENT "Taking the digest of the sources"
     VERBATIM)
 endfunction()
+
+# Adds the rule that makes the C file `output`, with the manual's reference for the command to show.
+function(ringtail_reference output)
+  set(page ${PROJECT_SOURCE_DIR}/docs/reference.md)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteReference.cmake)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${page} -DOUTPUT=${output} -P ${script}
+    DEPENDS ${page} ${script}
+    COMMENT "Embedding the reference"
+    VERBATIM)
+endfunction()

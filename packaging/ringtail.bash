@@ -32,7 +32,7 @@ _ringtail() {
       esac
     else
       mapfile -t COMPREPLY < <(compgen -f -- "$word")
-      ((COMP_CWORD > 1)) || choices='check explain disasm test build emit-c'
+      ((COMP_CWORD > 1)) || choices='check explain disasm test lsp build emit-c'
     fi
     ;;
   esac

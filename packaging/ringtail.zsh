@@ -33,5 +33,5 @@ _arguments $own \
   '*--disable=[switch off an optimisation]:name: ' \
   '(- *)--help[print the usage]' \
   '(- *)--version[print the version]' \
-  '1: : _alternative "commands:command:(check explain disasm test build emit-c)" "files:file:_files"' \
+  '1: : _alternative "commands:command:(check explain disasm test lsp build emit-c)" "files:file:_files"' \
   '*:file:_files'

@@ -5,7 +5,7 @@
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/tests/*.scm ${PROJECT_SOURCE_DIR}/examples/*.scm)
-list(FILTER tests EXCLUDE REGEX "/(lib|data|differential|limits|shapes|misuse)/")
+list(FILTER tests EXCLUDE REGEX "/(lib|data|differential|limits|shapes|misuse|editors)/")
 
 # Sets a variable to the command by which a script runs a target. In a cross-build that is a
 # stand-in, which runs it in the emulator.
@@ -147,5 +147,6 @@ foreach(engine IN LISTS engines)
            COMMAND terminal ${ringtail} history-${engine} --engine=${engine})
   set_tests_properties(${engine}/command ${engine}/terminal PROPERTIES TIMEOUT 180)
 endforeach()
+add_subdirectory(editors)
 add_subdirectory(fuzz)
 add_subdirectory(limits)

@@ -10,6 +10,8 @@ struct finding {
   const char *hint; /* or NULL */
   struct span note_span;
   const char *note; /* or NULL */
+  bool is_warning;
+  bool is_unneeded; /* the warning is that the text does nothing */
 };
 
 /* They go in the arena of the graph that they are about. */

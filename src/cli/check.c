@@ -1,12 +1,8 @@
 /* `ringtail check`: reports all that can be found wrong with programs and libraries, and runs only
  * their macros. */
-#include "analysis/findings.h"
 #include "api/session.h"
-#include "cli/examine.h"
+#include "cli/review/review.h"
 #include "cli/subcommands.h"
-#include "report/diagnostic.h"
-#include "syntax/syntax.h"
-#include "syntax/toplevel.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -25,60 +21,16 @@ struct checking {
   bool refuses_recursion;
   ARRAY(struct budget) budgets;
   bool all_sound; /* no file so far has had forms left out */
-
-  /* Of the file in hand: */
-  struct arena *arena;
-  struct findings findings;
-  struct map excused; /* symbols that a form with a mistake in it may have been meant to bind */
-  bool excuses_all;
 };
 
-static void excuse_names(struct checking *c, const struct syntax *form) {
-  struct map seen = {.arena = c->arena};
-  ARRAY(const struct syntax *) work = {0};
-  PUSH(c->arena, work, form);
-  while (work.count) {
-    const struct syntax *s = POP(work);
-    if (map_enter(&seen, (uintptr_t)s)->word++) continue;
-    if (is_identifier(s)) map_enter(&c->excused, s->datum.bits);
-    FOR_EACH (i, *s) PUSH(c->arena, work, s->items[i]);
-    if (s->tail) PUSH(c->arena, work, s->tail);
-  }
-}
-
-static void note_mistake(instance *rt, void *context, const struct syntax *unscanned) {
-  static const char *const bind_anything[] = {"import", "include", "include-ci",
-                                              "include-library-declarations", "cond-expand"};
-  struct checking *c = context;
-  struct diagnostic told =
-      diagnostic_of_raised(rt, c->arena, rt->roots[ROOT_CONDITION], FALSE_VALUE);
-  struct diagnostic_note note = told.notes.count ? LAST(told.notes) : (struct diagnostic_note){0};
-  PUSH(c->arena, c->findings,
-       (struct finding){told.span, told.message, told.hint, note.span, note.message});
-  c->findings.is_partial = true;
-  if (!unscanned) return;
-  excuse_names(c, unscanned);
-  for (size_t i = 0; i < COUNT_OF(bind_anything); i++)
-    c->excuses_all |= starts_with(unscanned, bind_anything[i]);
-}
-
-/* A script that may eval or load can come by any name as it runs. */
-static void expand_file(instance *rt, void *context) {
-  const struct examination *e = context;
-  struct checking *c = expansion_supervisor(rt)->context;
-  if (expand_program(rt, e->source)) return;
-  c->excuses_all = true;
-  expand_as_script(rt, e->source);
-}
-
-static void judge_budget(struct examination *e, struct checking *c, struct budget *budget) {
+static void judge_budget(struct examination *e, struct findings *findings, struct budget *budget) {
   struct bodies procedures = find_procedures(e, budget->name);
   FOR_EACH (i, procedures) {
     const struct node *lambda = procedures.items[i]->node;
     struct stack_use use = stack_use_of(e->stacks, lambda);
     budget->is_used = true;
     if (use.kind == STACK_BOUNDED && use.bytes <= budget->bytes) continue;
-    PUSH(e->arena, c->findings,
+    PUSH(e->arena, *findings,
          (struct finding){.span = lambda->span,
                           .message = arena_format(
                               e->arena, "`%s` may need more than its %" PRIu64 " bytes of stack",
@@ -90,25 +42,19 @@ static void judge_budget(struct examination *e, struct checking *c, struct budge
 
 static int check_file(struct examination *e, void *context) {
   struct checking *c = context;
-  c->arena = e->arena;
-  c->findings = (struct findings){0};
-  c->excused = (struct map){.arena = e->arena};
-  c->excuses_all = false;
-  *expansion_supervisor(e->rt) = (struct supervisor){.mistake = note_mistake, .context = c};
-  if (!catch_conditions(e->rt, expand_file, e)) note_mistake(e->rt, c, NULL);
-
-  find_program_calls(e);
-  if (!c->excuses_all) find_unbound_names(e->graph, &c->excused, &c->findings);
-  find_wrong_counts(e->graph, &c->findings);
-  find_false_assertions(e->graph, &c->findings);
-  if (c->refuses_recursion) find_growing_cycles(e->graph, &c->findings);
-  if (c->budgets.count && !c->findings.is_partial) {
+  struct review review = {.e = e};
+  struct findings *findings = &review.findings;
+  review_program(&review);
+  if (c->refuses_recursion) find_growing_cycles(e->graph, findings);
+  if (c->budgets.count && !findings->is_partial) {
     compile_program(e);
-    FOR_EACH (i, c->budgets) judge_budget(e, c, &c->budgets.items[i]);
+    FOR_EACH (i, c->budgets) judge_budget(e, findings, &c->budgets.items[i]);
   }
-  c->all_sound &= !c->findings.is_partial;
-  write_findings(e, &c->findings, SEVERITY_ERROR);
-  return c->findings.count ? STATUS_SOURCE_ERROR : 0;
+  c->all_sound &= !findings->is_partial;
+  write_findings(e, findings);
+  FOR_EACH (i, *findings)
+    if (!findings->items[i].is_warning) return STATUS_SOURCE_ERROR;
+  return 0;
 }
 
 /* A name may have a colon in it, so the last one counts. */
@@ -160,7 +106,7 @@ static const struct option check_options[] = {
 const struct subcommand check_subcommand = {
     .name = "check",
     .usage = "[--no-recursion] [--max-stack=NAME:BYTES] FILE...",
-    .summary = "report source errors and false tail assertions; run only macros",
+    .summary = "report errors, false tail assertions and doubts; run only macros",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .long_options = check_options,

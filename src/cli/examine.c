@@ -31,8 +31,7 @@ static void do_job(instance *rt, void *context) {
   job->status = job->work(e, job->context);
 }
 
-/* A file's transformers must run, but they get less than a program would. */
-static void confine(struct options *options) {
+void confine(struct options *options) {
   const size_t heap_limit = (size_t)1 << 30, stack_limit = (size_t)1 << 28;
   options->confined = true;
   if (!options->heap_limit_is_given && options->heap_limit > heap_limit)
@@ -119,23 +118,27 @@ void find_program_calls(struct examination *e) {
 
 /* The compiler asks of a global only whether it is bound yet. By the time a procedure is first
  * called they nearly all are, so they are all made so. */
-void compile_program(struct examination *e) {
+void take_program(struct examination *e) {
   instance *rt = e->rt;
   size_t count;
   const struct toplevel_form *queued = toplevel_queued(rt, &count);
   if (count) queued = arena_copy(e->arena, queued, count * sizeof *queued);
-  ARRAY(struct procedure *) roots = {0};
+  e->is_taken = true;
   for (value rest = take_forms(rt); is_pair(rest); rest = cdr(rest)) {
     value runnable = is_pair(car(rest)) ? cdr(car(rest)) : car(rest);
     if (is_closure(runnable) && is_users(closure_procedure(runnable)->unit))
-      PUSH(e->arena, roots, closure_procedure(runnable));
+      PUSH(e->arena, e->procedures, closure_procedure(runnable));
   }
   for (size_t i = 0; i < count; i++) {
     const struct node *form = queued[i].node;
     if (form->kind == NODE_DEFINE_GLOBAL && same(rt->slots[form->set.global->slot], UNBOUND))
       rt->slots[form->set.global->slot] = UNSPECIFIED;
   }
-  e->stacks = study_stack(e->arena, roots.items, roots.count);
+}
+
+void compile_program(struct examination *e) {
+  if (!e->is_taken) take_program(e);
+  e->stacks = study_stack(e->arena, e->procedures.items, e->procedures.count);
 }
 
 const struct body *examine_variable(struct examination *e, const char *name) {
@@ -186,12 +189,12 @@ struct bodies find_procedures(const struct examination *e, const char *name) {
   return found;
 }
 
-void write_findings(const struct examination *e, struct findings *findings,
-                    enum severity severity) {
+void write_findings(const struct examination *e, struct findings *findings) {
   sort_findings(findings);
   FOR_EACH (i, *findings) {
     const struct finding *finding = &findings->items[i];
-    struct diagnostic diagnostic = {.severity = severity,
+    struct diagnostic diagnostic = {.severity =
+                                        finding->is_warning ? SEVERITY_WARNING : SEVERITY_ERROR,
                                     .message = finding->message,
                                     .span = finding->span,
                                     .hint = finding->hint};

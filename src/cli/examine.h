@@ -19,7 +19,9 @@ struct examination {
   const char *path;
   const struct source *source;
   struct call_graph *graph;
-  struct stack_study *stacks; /* NULL until compile_program */
+  bool is_taken;
+  ARRAY(struct procedure *) procedures; /* of the forms, once they are taken */
+  struct stack_study *stacks;           /* NULL until compile_program */
   /* The file's own top-level forms and procedures, in order; not those of libraries it imports. */
   struct bodies roots;
   struct bodies *children; /* by index: the bodies that are written directly in each */
@@ -31,11 +33,15 @@ struct examination {
  * reports why there is none. */
 int examine(instance *rt, const char *path, int (*work)(struct examination *, void *),
             void *context);
+/* A file's transformers must run, but they get less than a program would. */
+void confine(struct options *options);
 /* Expands the file as a run would. */
 void expand_for_running(struct examination *e);
 /* Fills in the graph, from the forms that are queued. */
 void find_program_calls(struct examination *e);
-/* Then takes them from the queue, and compiles them. The instance can no longer run them. */
+/* Then takes them from the queue. The instance can no longer run them. */
+void take_program(struct examination *e);
+/* Compiles them, having taken them if need be. */
 void compile_program(struct examination *e);
 /* Does all three for the procedure that a name has at the REPL. Gives its first clause, or NULL
  * having said why there is none. */
@@ -47,7 +53,7 @@ const char *body_name(const struct body *body);
 /* The file's named procedures, local ones too: all, or if `name` is not NULL, those so named. */
 struct bodies find_procedures(const struct examination *e, const char *name);
 /* Sorts them, and writes them to standard error. */
-void write_findings(const struct examination *e, struct findings *findings, enum severity severity);
+void write_findings(const struct examination *e, struct findings *findings);
 /* Gives an exit status. */
 int report_no_procedure(const struct examination *e, const char *name);
 /* Flushes standard output, and gives an exit status. */

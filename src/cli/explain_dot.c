@@ -3,6 +3,7 @@
  * A tail call is dashed, and the calls on a cycle that grows the stack are red. Built-in procedures
  * are left out, but not the calls that they make of the user's. */
 #include "analysis/findings.h"
+#include "cli/call_kinds.h"
 #include "cli/explain.h"
 
 struct drawing {

@@ -70,7 +70,8 @@ static int warn_of_findings(struct examination *e, void *is_whole) {
   if (*(bool *)is_whole) find_unbound_names(e->graph, &(struct map){0}, &findings);
   find_wrong_counts(e->graph, &findings);
   find_loads(e->graph, &findings);
-  write_findings(e, &findings, SEVERITY_WARNING);
+  FOR_EACH (i, findings) findings.items[i].is_warning = true;
+  write_findings(e, &findings);
   return 0;
 }
 

@@ -42,6 +42,14 @@ static void write_place(struct span span, FILE *stream) {
   (void)fprintf(stream, ",\"line\":%u,\"column\":%u", position.line, position.column);
 }
 
+/* The end is just past the last character. */
+static void write_range(struct span span, FILE *stream) {
+  write_place(span, stream);
+  if (!span.source) return;
+  struct position end = source_position(span.source, span.end);
+  (void)fprintf(stream, ",\"end_line\":%u,\"end_column\":%u", end.line, end.column);
+}
+
 /* Leaves the object open. */
 static void write_step(instance *rt, const char *before, const struct history_step *step,
                        FILE *stream) {
@@ -94,11 +102,11 @@ static void write_frames(instance *rt, const struct history *history, FILE *stre
 void json_write_diagnostic(instance *rt, const struct diagnostic *diagnostic, FILE *stream) {
   write_member("{", "severity", severity_name(diagnostic->severity), stream);
   write_member(",", "message", diagnostic->message, stream);
-  write_place(diagnostic->span, stream);
+  write_range(diagnostic->span, stream);
   if (diagnostic->hint) write_member(",", "hint", diagnostic->hint, stream);
   FOR_EACH (i, diagnostic->notes) {
     write_member(i ? ",{" : ",\"notes\":[{", "message", diagnostic->notes.items[i].message, stream);
-    write_place(diagnostic->notes.items[i].span, stream);
+    write_range(diagnostic->notes.items[i].span, stream);
     if (diagnostic->notes.items[i].history.frames.count)
       write_frames(rt, &diagnostic->notes.items[i].history, stream);
     (void)fputs(i + 1 == diagnostic->notes.count ? "}]" : "}", stream);

@@ -7,6 +7,7 @@
 #include "syntax/expander.h"
 #include "syntax/library.h"
 #include "syntax/macro.h"
+#include "syntax/sighting.h"
 #include "syntax/textbook.h"
 
 struct syntax *defined_name(struct expander *x, struct syntax *identifier) {
@@ -36,6 +37,7 @@ struct binding *declare_variable(struct expander *x, struct syntax *identifier, 
   if (!x->scope) {
     struct usage *usage = own_global(x, name_of(identifier));
     usage->binding->record = NULL;
+    sight(x, identifier, usage->binding, SIGHTED_DEFINITION);
     return count_definition(usage, identifier->span);
   }
   struct binding *binding = make_local(x, identifier->datum, identifier->span);
@@ -178,6 +180,15 @@ static void scan_one(struct expander *x, void *context) {
   forget_since(x, mark);
 }
 
+/* What a form with a mistake in it has defined stays defined, but its value may be half made. */
+static void blank_items(struct expander *x, struct items *items, size_t first) {
+  for (size_t i = first; i < items->count; i++) {
+    struct item *item = &items->items[i];
+    item->kind = ITEM_GENERATED;
+    item->node = make_constant(x, UNSPECIFIED, item->form->span);
+  }
+}
+
 void scan_forms(struct expander *x, struct forms forms, struct items *items) {
   ARRAY(struct forms) suspended = {0};
   while (forms.count || suspended.count) {
@@ -187,7 +198,8 @@ void scan_forms(struct expander *x, struct forms forms, struct items *items) {
     }
     if (!x->scope && !suspended.count) reset_memory_limit(x);
     struct scanning scanning = {.form = forms.items[0], .items = items};
-    attempt(x, scan_one, &scanning, scanning.form);
+    size_t first_item = items->count;
+    if (!attempt(x, scan_one, &scanning, scanning.form)) blank_items(x, items, first_item);
     forms.items++;
     forms.count--;
     if (!scanning.inner.count) continue;

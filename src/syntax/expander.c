@@ -4,6 +4,7 @@
 #include "runtime/alarm.h"
 #include "runtime/hash.h"
 #include "syntax/procedural/procedural.h"
+#include "syntax/sighting.h"
 
 /* With this many uses of macros one inside another, they are what has filled the C stack. */
 enum { RUNAWAY_GENERATION = 100 };
@@ -167,6 +168,7 @@ void leave_scope(struct expander *x, struct scope scope) {
 void bind_local(struct expander *x, struct syntax *identifier, struct binding *binding,
                 bool yielding) {
   bind_key(x, key_of(identifier), identifier, binding, yielding);
+  sight(x, identifier, binding, SIGHTED_DEFINITION);
 }
 
 struct binding *local_binding(const struct expander *x, uintptr_t key) {

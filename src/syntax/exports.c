@@ -2,6 +2,7 @@
  * those exports let other code assign. */
 #include "syntax/library.h"
 #include "syntax/macro.h"
+#include "syntax/sighting.h"
 
 /* One item of an export declaration, for `attempt`. */
 struct exporting {
@@ -18,6 +19,8 @@ static void add_export(struct expander *x, const struct exporting *exporting, st
     syntax_error(x->rt, inner, "export: %s is neither defined nor imported by the library",
                  syntax_describe(x->rt, inner));
   refuse_ambiguous(x, binding, inner);
+  sight(x, inner, binding, SIGHTED_EXPORT);
+  if (outer != inner) sight(x, outer, binding, SIGHTED_ALIAS);
   struct map_entry *entry = map_enter(exporting->exported, outer->datum.bits);
   if (entry->pointer == binding) return;
   if (entry->pointer)

@@ -6,6 +6,7 @@
 #include "syntax/hints.h"
 #include "syntax/library.h"
 #include "syntax/procedural/procedural.h"
+#include "syntax/sighting.h"
 #include "syntax/textbook.h"
 
 /* The macro that a binding stands for just now. */
@@ -27,6 +28,7 @@ static struct syntax *expand_as_variable(struct expander *x, struct syntax *form
   if (!meaning.binding || meaning.binding->kind != BINDING_MACRO) return NULL;
   const struct macro *macro = current_macro(x, meaning.binding);
   if (!macro->transformer || (assigns && !is_variable_transformer(x->rt, macro))) return NULL;
+  sight(x, name, meaning.binding, assigns ? SIGHTED_ASSIGNMENT : SIGHTED_USE);
   return apply_transformer(x, macro, form, name);
 }
 
@@ -35,6 +37,7 @@ struct syntax *expand_head(struct expander *x, struct syntax *form, struct bindi
     check_limits(x, form);
     bool named = form->kind == SYNTAX_LIST && form->count && is_identifier(form->items[0]);
     *head = named ? resolve(x, form->items[0]).binding : NULL;
+    if (*head && !is_variable(*head)) sight(x, form->items[0], *head, SIGHTED_USE);
     if (*head && (*head)->kind == BINDING_MACRO) {
       const struct macro *macro = current_macro(x, *head);
       form = macro->transformer ? apply_transformer(x, macro, form, form->items[0])
@@ -73,6 +76,12 @@ static struct binding *variable_of(struct expander *x, struct meaning meaning,
   return meaning.binding;
 }
 
+static struct node *expand_variable(struct expander *x, const struct syntax *identifier,
+                                    struct binding *variable) {
+  sight(x, identifier, variable, SIGHTED_USE);
+  return make_reference(x, variable, identifier->span);
+}
+
 static void expand_operands(struct expander *x, const struct syntax *form, struct node *call) {
   FOR_EACH (i, call->call) call->call.arguments[i] = expand(x, form->items[i + 1]);
 }
@@ -88,7 +97,7 @@ static struct node *expand_call(struct expander *x, struct syntax *form, struct 
   struct syntax *first = form->items[0];
   /* Most operators are plain variables, which need not be sought again. */
   bool is_plain = head && is_variable(head) && x->environment->kind != ENVIRONMENT_INTERACTION;
-  struct node *callee = is_plain ? make_reference(x, head, first->span) : expand(x, first);
+  struct node *callee = is_plain ? expand_variable(x, first, head) : expand(x, first);
   struct node *call = make_call(x, callee, form->count - 1, syntax_error_span(form));
   call->call.is_built_in = form->built_in;
   if (!head && callee->kind == NODE_GLOBAL && is_identifier(first) && !resolve(x, first).binding)
@@ -116,8 +125,7 @@ struct node *expand(struct expander *x, struct syntax *form) {
   form = expand_head(x, form, &head);
   if (head && head->kind == BINDING_KEYWORD) return special_forms[head->keyword](x, form);
   switch (form->kind) {
-  case SYNTAX_IDENTIFIER:
-    return make_reference(x, variable_of(x, resolve(x, form), form), form->span);
+  case SYNTAX_IDENTIFIER: return expand_variable(x, form, variable_of(x, resolve(x, form), form));
   case SYNTAX_LIST: return expand_call(x, form, head);
   case SYNTAX_UNREAD: return expand(x, syntax_recall(x->arena, form));
   case SYNTAX_CYCLE:
@@ -267,6 +275,7 @@ struct node *expand_set(struct expander *x, struct syntax *form) {
     syntax_error(x->rt, identifier, "set!: %s is exported, so R6RS does not let it be assigned",
                  syntax_describe(x->rt, identifier));
 
+  sight(x, identifier, variable, SIGHTED_ASSIGNMENT);
   struct node *target = make_reference(x, variable, identifier->span);
   struct node *set =
       make_node(x, target->kind == NODE_LOCAL ? NODE_SET_LOCAL : NODE_SET_GLOBAL, form->span);

@@ -3,6 +3,7 @@
 #include "runtime/object.h"
 #include "syntax/bundle.h"
 #include "syntax/library.h"
+#include "syntax/sighting.h"
 #include "syntax/textbook.h"
 
 #include <errno.h>
@@ -131,8 +132,10 @@ const struct source *read_source_file(struct expander *x, const char *path, cons
   size_t length;
   const char *text = bundle_find(x->rt, RECORD_FILE, path, &length);
   if (text) return source_create(x->rt, path, text, length);
-  struct source *source =
-      (struct source *)source_read_file(x->rt, strcmp(path, "-") ? path : "./-");
+  struct observer *observer = observer_of(x);
+  const char *file = strcmp(path, "-") ? path : "./-";
+  struct source *source = (struct source *)(observer ? observer->read(observer, x->rt, file)
+                                                     : source_read_file(x->rt, file));
   if (!source)
     raise_at(x->rt, CONDITION_FILE, syntax_error_span(at), NULL, "cannot read %s: %s", path,
              strerror(errno));
@@ -183,6 +186,7 @@ static const struct source *included_source(struct expander *x, const struct syn
       embedded ? embedded_source(rt, embedded)
                : read_source_file(x, path, name, includer && includer->vouched);
   map_enter(&x->include_depths, (uintptr_t)source)->word = depth;
+  if (observer_of(x)) observer_of(x)->see_inclusion(observer_of(x), includer, source);
   return source;
 }
 

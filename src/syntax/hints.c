@@ -49,22 +49,26 @@ static bool would_clash(instance *rt, struct environment *environment,
   return false;
 }
 
+/* What to import for a name that the library has. */
+static const char *import_sets_for(instance *rt, struct environment *environment,
+                                   const struct catalogue_library *library, value symbol) {
+  bool needs_prelude = is_textbook_environment(environment) && !is_supplement(library);
+  if (!needs_prelude && !would_clash(rt, environment, library)) return library->name;
+  return arena_format(&rt->scratch, "%s(only %s %s)", needs_prelude ? PRELUDE_LIBRARY_NAME " " : "",
+                      library->name, symbol_name(symbol));
+}
+
 /* "fold is in (srfi 1): import that library", or NULL. */
 static const char *import_advice(instance *rt, struct environment *environment, value symbol) {
   const struct catalogue_library *library = library_exporting(rt, environment, symbol);
   if (!library) return NULL;
   struct arena *arena = &rt->scratch;
-  const char *name = symbol_name(symbol), *set = library->name, *action = "import that library";
-  bool is_script = is_textbook_environment(environment);
-  bool needs_prelude = is_script && !is_supplement(library);
-  if (needs_prelude || would_clash(rt, environment, library)) {
-    set = arena_format(arena, "(only %s %s)", set, name);
-    action = arena_format(arena, "import %s", set);
-  }
-  if (is_script)
-    action = arena_format(arena, "add (import %s%s)", needs_prelude ? PRELUDE_LIBRARY_NAME " " : "",
-                          set);
-  return arena_format(arena, "%s is in %s: %s", name, library->name, action);
+  const char *sets = import_sets_for(rt, environment, library, symbol);
+  const char *action = is_textbook_environment(environment)
+                           ? arena_format(arena, "add (import %s)", sets)
+                       : sets == library->name ? "import that library"
+                                               : arena_format(arena, "import %s", sets);
+  return arena_format(arena, "%s is in %s: %s", symbol_name(symbol), library->name, action);
 }
 
 /* Unbound names. */
@@ -132,6 +136,18 @@ const char *unbound_name_hint(instance *rt, const struct global *global) {
     return arena_format(&rt->scratch, "did you mean %s? Otherwise, %s", global->near_local, advice);
   if (advice) return advice;
   return did_you_mean(rt, global->near_local ? global->near_local : nearest_name(rt, global));
+}
+
+struct remedies unbound_name_remedies(instance *rt, const struct global *global) {
+  const struct catalogue_library *library =
+      library_exporting(rt, global->environment, global->name);
+  const struct translation *translation = find_translation(symbol_name(global->name));
+  struct remedies remedies = {.name = global->near_local};
+  if (library)
+    remedies.import_sets = import_sets_for(rt, global->environment, library, global->name);
+  if (!library && !remedies.name && translation) remedies.name = translation->ours;
+  if (!library && !remedies.name) remedies.name = nearest_name(rt, global);
+  return remedies;
 }
 
 /* Calls. */

@@ -4,6 +4,7 @@
 #include "runtime/symbol.h"
 #include "syntax/hints.h"
 #include "syntax/library.h"
+#include "syntax/sighting.h"
 
 const struct catalogue_export *unlisted_export(const struct import_set *set, value symbol) {
   if (!set->rest || map_find(&set->excluded, symbol.bits)) return NULL;
@@ -82,6 +83,8 @@ static struct import_set select_names(struct expander *x, const struct syntax *m
       old = old->items[0];
     }
     struct binding *binding = listed_binding(x, modifier, set, &index, old);
+    sight(x, old, binding, SIGHTED_IMPORT);
+    if (rename) sight(x, new, binding, SIGHTED_ALIAS);
     map_enter(&listed, old->datum.bits);
     if (only || rename) PUSH(x->arena, result.names, (struct export){new->datum, binding});
   }

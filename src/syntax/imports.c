@@ -8,6 +8,7 @@
  * failing those, it is a mistake to use the name. Any other clash is a mistake in the import. */
 #include "runtime/symbol.h"
 #include "syntax/library.h"
+#include "syntax/sighting.h"
 #include "syntax/textbook.h"
 
 /* The sets of one declaration that are bound together. Only their rests count. */
@@ -202,6 +203,7 @@ void import_declaration(struct expander *x, struct syntax *form) {
     if (is_textbook(x) && is_whole_prelude(specifications.items[i])) continue; /* inherited */
     sets[i] = import_set(x, form, specifications.items[i]);
     sets[i].specification = specifications.items[i];
+    if (observer_of(x)) observer_of(x)->see_import(observer_of(x), x, &sets[i]);
   }
   bind_sets(x, sets, specifications.count, true);
   bind_sets(x, sets, specifications.count, false);

@@ -2,6 +2,7 @@
  * syntax parameters. */
 #include "syntax/library.h"
 #include "syntax/procedural/procedural.h"
+#include "syntax/sighting.h"
 #include "syntax/textbook.h"
 
 static struct macro *make_macro(struct expander *x, struct arena *arena) {
@@ -20,7 +21,10 @@ struct binding *expand_transformer(struct expander *x, struct syntax *transforme
                                    bool toplevel) {
   if (is_identifier(transformer)) {
     struct binding *other = resolve(x, transformer).binding;
-    if (other && (other->kind == BINDING_MACRO || other->kind == BINDING_KEYWORD)) return other;
+    if (other && (other->kind == BINDING_MACRO || other->kind == BINDING_KEYWORD)) {
+      sight(x, transformer, other, SIGHTED_USE);
+      return other;
+    }
   }
   struct binding *head;
   transformer = expand_head(x, transformer, &head);
@@ -41,10 +45,12 @@ static const struct macro *macro_of(struct expander *x, const struct syntax *for
 }
 
 static void bind_keyword(struct expander *x, struct syntax *name, struct binding *binding) {
-  if (x->scope)
+  if (x->scope) {
     bind_local(x, name, binding, false);
-  else
-    bind_toplevel(x, name_of(name), binding, false);
+    return;
+  }
+  bind_toplevel(x, name_of(name), binding, false);
+  sight(x, name, binding, SIGHTED_DEFINITION);
 }
 
 /* (define-syntax (name form) body ...), as in Chez Scheme and Racket. */
@@ -97,6 +103,7 @@ struct node *expand_syntax_parameterize(struct expander *x, struct syntax *form)
     if (!parameter || parameter->kind != BINDING_MACRO || !parameter->macro ||
         !parameter->macro->is_parameter)
       syntax_expected(x->rt, form, pair[0], "a name from define-syntax-parameter");
+    sight(x, pair[0], parameter, SIGHTED_USE);
     macro_of(x, form, pair[1], macros[i]);
     bind_key(x, (uintptr_t)parameter, pair[0], macros[i], false);
   }

@@ -2,6 +2,7 @@
  *
  * Takes: a transformer.  Gives: a macro, as macro.h describes. */
 #include "syntax/macro.h"
+#include "syntax/sighting.h"
 
 struct pattern_variable {
   struct syntax *name;
@@ -171,6 +172,7 @@ static struct template *compile_name(struct rule_compiler *c, struct syntax *s,
   if (variable) return compile_variable(c, s, variable, place.repeat);
   if (!place.escaped && is_ellipsis(c->x, c->style, s))
     syntax_error(c->x->rt, s, "syntax-rules: expected a template before the ellipsis");
+  if (observer_of(c->x)) sight(c->x, s, resolve(c->x, s).binding, SIGHTED_TEMPLATE);
   struct map_entry *entry = map_enter(&c->names, key_of(s));
   if (!entry->word) {
     PUSH(c->arena, c->rule->names, (struct inserted_name){keep_name(c, s), false});

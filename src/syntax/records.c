@@ -9,6 +9,7 @@
 #include "runtime/object.h"
 #include "runtime/record.h"
 #include "runtime/symbol.h"
+#include "syntax/sighting.h"
 
 #include <inttypes.h>
 
@@ -115,6 +116,7 @@ struct binding *record_name_binding(struct expander *x, const struct syntax *for
   struct binding *binding = resolve(x, expect_identifier(x->rt, form, name)).binding;
   if (!binding || (binding->kind != BINDING_LOCAL && binding->kind != BINDING_GLOBAL))
     syntax_expected(x->rt, form, name, "the name of a record type");
+  sight(x, name, binding, SIGHTED_USE);
   return binding;
 }
 

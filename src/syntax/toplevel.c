@@ -137,8 +137,7 @@ bool expand_next_form(instance *rt, const struct source *source, size_t *offset,
   return cursor.found;
 }
 
-/* A form that defines or assigns an imported name first gives it a copy of the import's value. */
-static bool copies_import(const struct node *node) {
+bool copies_import(const struct node *node) {
   if (node->kind != NODE_DEFINE_GLOBAL) return false;
   const struct node *initial = node->set.value;
   return node->span.start == initial->span.start && node->span.end == initial->span.end &&

@@ -11,6 +11,7 @@
 #include "syntax/tree.h"
 
 struct environment;
+struct expander;
 struct place;
 struct syntax;
 
@@ -45,7 +46,7 @@ bool toplevel_take(instance *rt, struct toplevel_form *form);
 /* The forms in the queue, which stay there. Good until it changes. */
 const struct toplevel_form *toplevel_queued(instance *rt, size_t *count);
 
-/* Who is told of what the expander finds. Either function may be NULL. */
+/* Who is told of what the expander finds. Any of it may be NULL. */
 struct supervisor {
   /* Gets the forms of a program, a library or an `eval` that makes tail assertions, before they are
    * queued. It may raise. */
@@ -55,6 +56,7 @@ struct supervisor {
    * `unscanned` is the form and not NULL. The forms that are queued are only fit to be examined. */
   void (*mistake)(instance *rt, void *context, const struct syntax *unscanned);
   void *context;
+  struct observer *observer; /* see sighting.h */
 };
 
 struct supervisor *expansion_supervisor(instance *rt);
@@ -73,6 +75,9 @@ bool expand_next_form(instance *rt, const struct source *source, size_t *offset,
 
 /* Expands the argument of `eval`, in a unit of its own. */
 void expand_datum(instance *rt, value datum, struct environment *environment);
+
+/* Whether a form only gives an imported name, which is defined or assigned later, its own copy. */
+bool copies_import(const struct node *form);
 
 /* The core trees of the form at `offset`, a line each, in the scratch arena. It is expanded as the
  * REPL would, but it is not run, and what it defines is forgotten. */
@@ -103,6 +108,13 @@ value environment_names(instance *rt, const struct environment *environment);
  * what to write instead. For a call of something that is no procedure: why that may be. */
 const char *unbound_name_hint(instance *rt, const struct global *global);
 const char *bad_callee_hint(instance *rt, const struct place *call);
+
+/* The same advice for a global, as edits. Either may be NULL. */
+struct remedies {
+  const char *name;        /* that was probably meant */
+  const char *import_sets; /* to add */
+};
+struct remedies unbound_name_remedies(instance *rt, const struct global *global);
 
 /* Whether any curried procedure has been expanded. */
 bool curried_seen(instance *rt);

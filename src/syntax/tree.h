@@ -145,6 +145,13 @@ static inline struct attributes attributes_of(const struct node *node) {
   return node && node->kind == NODE_LAMBDA ? node->lambda.attributes : (struct attributes){0};
 }
 
+/* Whether a call stands in the source as it is, and is not from the template of a macro. */
+static inline bool is_written_call(const struct node *call) {
+  struct span span = call->span, callee = call->call.callee->span;
+  return span.source && !call->call.is_built_in && callee.source == span.source &&
+         callee.start > span.start && callee.end < span.end;
+}
+
 /* Whether a call with `count` arguments only gives a procedure that waits for more. */
 static inline bool is_partial_application(const struct lambda *lambda, size_t count) {
   return lambda->self && count < lambda->clauses[0].required;

@@ -10,6 +10,7 @@
  *             #(VECTOR list)               a vector
  *   an item   a part, or #(SPLICE n), or #(REPEAT item ((from . to) ...)) as in struct step */
 #include "syntax/procedural/procedural.h"
+#include "syntax/sighting.h"
 
 enum { PART_VECTOR, ITEM_SPLICE, ITEM_REPEAT };
 
@@ -176,7 +177,9 @@ static value stepped_slot(struct template_compiler *c, value slot, uint32_t dept
 static value compile_name(struct template_compiler *c, struct syntax *s, struct nesting at) {
   struct expander *x = c->x;
   struct meaning meaning = resolve(x, s);
-  if (meaning.binding && meaning.binding->kind == BINDING_PATTERN) {
+  bool is_pattern_variable = meaning.binding && meaning.binding->kind == BINDING_PATTERN;
+  sight(x, s, meaning.binding, is_pattern_variable ? SIGHTED_USE : SIGHTED_TEMPLATE);
+  if (is_pattern_variable) {
     const struct matched_variable *variable = meaning.binding->matched;
     uint32_t depth = 0;
     for (const struct ellipsis *each = at.innermost; each; each = each->outer) depth++;
