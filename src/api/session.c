@@ -192,10 +192,10 @@ static void prepare_to_raise(instance *rt, struct run *run) {
     const char *operation = frame_site(rt, rt->stack_pointer)->operation;
     if (operation) condition_add_name(rt, raised, operation);
   }
+  if (run->is_recovering) attach_backtrace(rt, raised);
   stack_fail_top_frame(rt);
   rt->holds_deferred_call = false;
   if (is_true(rt->roots[ROOT_SCHEDULING])) rt->roots[ROOT_SCHEDULING] = SCHEDULING_WAS_CUT_SHORT;
-  if (run->is_recovering) attach_backtrace(rt, raised);
   if (must_stop(rt, kind)) {
     if (kind != CONDITION_INTERRUPT) prefer_interrupt(rt, run);
     rt->outcome = OUTCOME_UNCAUGHT;

@@ -29,6 +29,7 @@ static const char option_help[] =
     "  -O0                   do not optimise\n"
     "  --history=MODE        tail calls in backtraces: on, off or full\n"
     "  --error-format=FORMAT text or json\n"
+    "  --show-variables      list the live variables of each frame in error reports\n"
     "  --stack-limit=SIZE    such as 64M or 2G; 1G by default\n"
     "  --heap-limit=SIZE     a third of the machine's memory by default\n"
     "  --macro-time-limit=N  seconds for the transformers of one form; 10 by default, 0 for any\n"
@@ -60,6 +61,7 @@ enum {
   OPTION_ENGINE = 256,
   OPTION_HISTORY,
   OPTION_ERROR_FORMAT,
+  OPTION_SHOW_VARIABLES,
   OPTION_STACK_LIMIT,
   OPTION_HEAP_LIMIT,
   OPTION_MACRO_TIME_LIMIT,
@@ -78,6 +80,7 @@ static const struct option long_options[] = {
     {"engine", required_argument, NULL, OPTION_ENGINE},
     {"history", required_argument, NULL, OPTION_HISTORY},
     {"error-format", required_argument, NULL, OPTION_ERROR_FORMAT},
+    {"show-variables", no_argument, NULL, OPTION_SHOW_VARIABLES},
     {"stack-limit", required_argument, NULL, OPTION_STACK_LIMIT},
     {"heap-limit", required_argument, NULL, OPTION_HEAP_LIMIT},
     {"macro-time-limit", required_argument, NULL, OPTION_MACRO_TIME_LIMIT},
@@ -169,6 +172,7 @@ static void parse_long_option(struct command *command, int option) {
     break;
   case OPTION_HISTORY: options->history = parse_choice("--history", modes); break;
   case OPTION_ERROR_FORMAT: options->error_format = parse_choice("--error-format", formats); break;
+  case OPTION_SHOW_VARIABLES: options->keeps_variables = options->shows_variables = true; break;
   case OPTION_REPLACE:
     ((const char **)options->replaced_libraries)[options->replaced_library_count++] =
         parse_built_in_library("--replace");

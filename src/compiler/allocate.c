@@ -339,6 +339,7 @@ static void allocate_transfer(struct allocator *a, const struct instruction *ins
   if (!returns_here) return;
   copy->site = make_site(a, instruction);
   list_live_values(a, instruction, copy->site);
+  locate_variables(a, copy->site, 0);
   copy->result = define(a, instruction->result, RESULT_REGISTER);
 }
 
@@ -349,16 +350,19 @@ static int32_t saved_register_offset(uint64_t number) {
 }
 
 /* A leaf never collects, so the registers that it would destroy wait in the instance and no frame
- * is needed. The trail always waits there, in case the leaf raises. */
+ * is needed. The trail always waits there, in case the leaf raises, and so do any variables that
+ * the site lists. On a cold path it lists the operands too. */
 static void allocate_leaf_call(struct allocator *a, const struct instruction *instruction) {
   a->locked_registers = 0;
   if (!(a->free_registers & class_registers(a, instruction->result.index)))
     claim_register(a, instruction->result.index, NOWHERE);
   struct move moves[REGISTER_OPERAND_LIMIT];
   size_t move_count = plan_moves(a, instruction, moves);
-  forget_dying(a, instruction);
   struct site *site = make_site(a, instruction);
   site->operation = operation_name(instruction->primitive);
+  if (!a->block->cold) forget_dying(a, instruction);
+  uint64_t listed = locate_variables(a, site, REGISTER_COUNT);
+  if (a->block->cold) forget_dying(a, instruction);
 
   uint64_t restored = 0;
   FOR_EACH_REGISTER(number, ~a->free_registers & ~a->target->preserved_by_leaves) {
@@ -367,7 +371,7 @@ static void allocate_leaf_call(struct allocator *a, const struct instruction *in
     else
       leave_register(a, holder(a, number));
   }
-  uint64_t saved = restored;
+  uint64_t saved = restored | listed;
   if (site->trail_location == TRAIL_IN_REGISTER) {
     saved |= bit((int32_t)site->trail);
     site->trail = (uint64_t)saved_register_index(site->trail);
@@ -425,6 +429,11 @@ static void allocate_plain(struct allocator *a, const struct instruction *instru
                       class_registers(a, instruction->result.index)))
     claim_register(a, instruction->result.index, NOWHERE);
 
+  /* So that the frame of a preempted thread has its call records. */
+  if (is_poll(operation) && is_temporary(a->graph->trail) &&
+      holds_value(a, (int32_t)a->graph->trail.index))
+    save(a, a->graph->trail.index);
+
   struct instruction copy = *instruction;
   copy.count = count;
   if (operation == OP_RETURN_SLOT) copy.offset = a->has_frame;
@@ -432,6 +441,7 @@ static void allocate_plain(struct allocator *a, const struct instruction *instru
   for (uint32_t i = 0; i < count; i++) copy.operands[i] = located(a, instruction->operands[i]);
   if (properties & HAS_SITE)
     copy.site = fails ? make_failure(a, instruction) : make_site(a, instruction);
+  if (fails || is_poll(operation)) locate_variables(a, copy.site, 0);
   if (is_poll(operation)) {
     list_live_values(a, instruction, copy.site);
     copy.passed = ~a->free_registers;

@@ -87,6 +87,10 @@ void clear_locations(struct allocator *a);
 int32_t choose_register(const struct allocator *a, uint32_t temporary, int32_t otherwise_preferred);
 int32_t choose_slot(struct allocator *a, uint32_t temporary);
 
+/* site_variables.c: fills in `variables`, and gives the registers that it mentions. At the site,
+ * those are in rt->registers from `first_register` on. */
+uint64_t locate_variables(struct allocator *a, struct site *site, uint32_t first_register);
+
 /* allocate_edges.c */
 /* Decides where temporaries are when a block starts, and puts them there. */
 void enter_block(struct allocator *a, struct block *block);

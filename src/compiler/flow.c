@@ -206,11 +206,11 @@ static void build_let(struct builder *b, const struct term *let) {
     operand = add_primitive(b, NULL, "cons", OPERANDS(operand, immediate(0)));
   else if (local->assigned)
     operand = copy_of(b, operand);
-  local->operand = operand;
+  set_operand(b, local, operand);
 }
 
 static void give_temporaries(struct builder *b, const struct parameters *parameters) {
-  for (uint32_t i = 0; i < parameters->count; i++) parameters->locals[i]->operand = new_value(b);
+  for (uint32_t i = 0; i < parameters->count; i++) set_operand(b, parameters->locals[i], new_value(b));
 }
 
 /* The values are copied first, since they may be the parameters themselves in another order. */

@@ -46,6 +46,7 @@ struct operand build_value(struct builder *b, const struct term *term);
 void build(struct builder *b, const struct term *term, struct destination to);
 
 /* flow_procedure.c */
+void set_operand(struct builder *b, struct local *local, struct operand operand);
 /* What the variable's register holds: its value, or its box. */
 struct operand local_operand(struct builder *b, struct local *local);
 /* A frame that waits for a call must not hold the closure, which would keep its dead variables

@@ -23,11 +23,17 @@ struct operand static_closure(struct builder *b, struct function *function) {
   return add_load(b, NO_OPERAND, slot_offset(function_closure_slot(function)), T_PROCEDURE);
 }
 
+void set_operand(struct builder *b, struct local *local, struct operand operand) {
+  local->operand = operand;
+  if (b->rt->options.keeps_variables && is_temporary(operand))
+    map_enter(&b->graph->locals, 1 + (uintptr_t)operand.index)->pointer = local;
+}
+
 static void load_free(struct builder *b, struct local *local) {
   if (!local->is_in_closure) return;
   local->is_in_closure = false;
-  local->operand =
-      add_load(b, b->closure, free_offset(local->free_index), local->function ? T_PROCEDURE : 0);
+  type_set types = local->function ? T_PROCEDURE : 0;
+  set_operand(b, local, add_load(b, b->closure, free_offset(local->free_index), types));
   PUSH(b->graph->arena, b->loaded, local);
 }
 
@@ -179,14 +185,14 @@ static void build_clause(struct builder *b, const struct operand *registers, uin
   const struct function *function = b->function;
   const struct function_clause *clause = &function->clauses[index];
   for (uint32_t i = 0; i < clause->parameters.count; i++)
-    clause->parameters.locals[i]->operand = argument_at(b, registers, i);
+    set_operand(b, clause->parameters.locals[i], argument_at(b, registers, i));
 
   FOR_EACH (i, function->free) {
     struct local *local = function->free.items[i];
     local->free_index = (uint32_t)i;
     local->is_in_closure = function->closure_kind == CLOSURE_FLAT;
     if (!local->is_in_closure)
-      local->operand = argument_at(b, registers, clause->parameters.count + i);
+      set_operand(b, local, argument_at(b, registers, clause->parameters.count + i));
   }
   /* Otherwise each branch that makes a call would unpack it again. */
   if (function->free.count > FEW_FREE_LIMIT && function->call_count > FEW_CALLS_LIMIT)
@@ -273,6 +279,7 @@ struct graph *build_flow(instance *rt, const struct version *version) {
                       .graph = graph,
                       .function = version->function,
                       .has_backlog = signature->has_backlog};
+  graph->locals.arena = graph->arena;
   start_block(&b, block_create(graph));
   struct operand registers[ARGUMENT_REGISTERS];
   for (unsigned i = 0; i < ARGUMENT_REGISTERS; i++)

@@ -209,6 +209,8 @@ struct graph {
   struct operand trail;         /* a temporary that every site uses, or an immediate zero */
   uint32_t frame_size;
   uint32_t parked_count; /* the frame's first slots */
+  struct map locals;     /* under `keeps_variables`: by a temporary's number plus one */
+  uint32_t first_twin;   /* see lowering.h */
 };
 
 /* The site of a check. When it fails, the run time finds the operands and calls the primitive. */

@@ -96,6 +96,7 @@ static struct meaning activate(struct simplifier *s, struct activation activatio
   struct context context = {make_scope(s, routine, callee->scope),
                             arena_copy(s->scratch, &activation, sizeof activation), tail,
                             runs_once};
+  context.scope->visible = callee->visible;
   const struct variable *self = routine->node->lambda.self;
   if (self) context.scope->variables[usage_in(context, self)->index].deferred = callee;
   const struct clause *clause = &routine->node->lambda.clauses[activation.clause];
@@ -145,6 +146,7 @@ struct meaning simplify_loop(struct simplifier *s, struct context context, struc
   const struct clause *clause = &loop->routine->node->lambda.clauses[0];
   const struct meaning *arguments = match_arguments(s, context, clause, &entry);
   context.scope = make_scope(s, loop->routine, context.scope);
+  context.scope->visible = context.scope->parent->visible;
   struct term *trail = note_loop_start(
       s, context, (struct noted_call){letrec->span, loop->routine, clause, arguments});
   return note_loop_end(s, trail, enter_clause(s, context, clause, arguments, loop->label));

@@ -58,7 +58,8 @@ const struct place *make_place(struct simplifier *s, struct context context, str
   struct place *place = NEW(s->arena, struct place);
   *place = (struct place){.procedure = running_info(s, context.activation),
                           .span = span,
-                          .outer = context.activation->outer};
+                          .outer = context.activation->outer,
+                          .variables = context.scope->visible};
   return place;
 }
 
@@ -119,12 +120,25 @@ static struct meaning *variable_meaning(struct scope *scope, const struct variab
   return &scope->variables[usage->index];
 }
 
+static void make_visible(struct simplifier *s, struct scope *scope,
+                         const struct variable *variable) {
+  const struct term *term = variable_meaning(scope, variable)->term;
+  if (!s->rt->options.keeps_variables || !term || !is_written_variable(variable) ||
+      scope->routine->info.hidden)
+    return;
+  bool is_fixed = term->kind == TERM_CONSTANT && !term->constant.slot;
+  struct place_variable visible = {variable->name, is_fixed ? term->constant.fixed : UNBOUND,
+                                   term->kind == TERM_LOCAL ? term->local : NULL, scope->visible};
+  scope->visible = arena_copy(s->arena, &visible, sizeof visible);
+}
+
 static struct local *bind_assigned(struct simplifier *s, struct scope *scope,
                                    const struct variable *variable, struct term *initial) {
   struct local *local = new_local(s, variable->name);
   local->assigned = true;
   add_let(s, local, initial);
   *variable_meaning(scope, variable) = (struct meaning){.term = local_term(s, local)};
+  make_visible(s, scope, variable);
   return local;
 }
 
@@ -141,6 +155,7 @@ void bind_meaning(struct simplifier *s, struct scope *scope, const struct variab
   if (meaning.deferred && !is_used_once(variable_usage(scope->routine, variable)))
     meaning.deferred->single_use = false;
   *variable_meaning(scope, variable) = settle(s, meaning, variable->name);
+  make_visible(s, scope, variable);
 }
 
 /* Makes functions of the lambdas in a group that are still referred to. */
@@ -185,14 +200,18 @@ struct term *close_pending(struct simplifier *s, const struct pending *mark, str
 
 struct term *simplify(struct simplifier *s, struct context context, struct node *node) {
   const struct pending *mark = s->pending;
+  const struct place_variable *visible = context.scope->visible;
   struct term *term = term_of(s, meaning_of(s, context, node));
+  context.scope->visible = visible;
   return close_pending(s, mark, term);
 }
 
 struct meaning operand_meaning(struct simplifier *s, struct context context, struct node *node) {
   const struct pending *mark = s->pending;
   context.tail = false;
+  const struct place_variable *visible = context.scope->visible;
   struct meaning meaning = meaning_of(s, context, node);
+  context.scope->visible = visible;
   if (meaning.term && !is_settled(meaning.term))
     meaning.term = close_pending(s, mark, meaning.term);
   return meaning;
@@ -210,6 +229,7 @@ static struct deferred *defer(struct simplifier *s, struct context context, stru
   *deferred = (struct deferred){.routine = routine,
                                 .scope = context.scope,
                                 .maker = context.activation,
+                                .visible = context.scope->visible,
                                 .local = new_local(s, lambda->lambda.name),
                                 .single_use = true};
   return group->deferreds[group->deferred_count++] = deferred;

@@ -11,6 +11,7 @@ struct deferred {
   struct routine *routine;
   struct scope *scope;
   const struct activation *maker;
+  const struct place_variable *visible; /* where it was made */
   struct local *local; /* NULL for a top-level lambda */
   struct label *label; /* of a loop */
   bool referenced;
@@ -39,6 +40,7 @@ struct meaning {
 struct scope {
   const struct routine *routine;
   struct scope *parent;
+  const struct place_variable *visible; /* at the expression that is being simplified */
   struct meaning variables[]; /* a term here is a constant, local, global or function */
 };
 

@@ -307,6 +307,8 @@ struct graph *specialise(instance *rt, const struct version *version, const stru
   struct graph *low = graph_create(flow->arena);
   low->trail = flow->trail;
   low->parked_count = flow->parked_count;
+  low->locals = flow->locals;
+  low->first_twin = (uint32_t)flow->classes.count;
   FOR_EACH (i, flow->classes) new_temporary(low, flow->classes.items[i]);
   FOR_EACH (i, flow->classes) new_temporary(low, CLASS_FLOAT);
   struct lowering l = {.rt = rt, .version = version, .flow = flow, .low = low};

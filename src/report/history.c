@@ -6,6 +6,7 @@
 #include "runtime/backtrace.h"
 #include "runtime/call_record.h"
 #include "runtime/instance.h"
+#include "runtime/object.h"
 #include "runtime/trail.h"
 
 /* What becomes of a tail call that is met next. */
@@ -20,7 +21,38 @@ struct decoder {
   struct arena *arena;
   struct history history;
   enum state state;
+  unsigned details;
+  value variables; /* of the place that is met next */
 };
+
+static bool is_left_out(const struct decoder *d, const struct procedure_info *procedure) {
+  return procedure->toplevel && !(d->details & WITH_TOP_LEVEL);
+}
+
+/* Puts a variable in front of those inside it, unless one of them hides it. */
+static value add_variable(instance *rt, value inner, value name, value item) {
+  for (value rest = inner; is_pair(rest); rest = cdr(rest))
+    if (same(car(car(rest)), name)) return inner;
+  return cons(rt, cons(rt, name, item), is_pair(inner) ? inner : NULL_VALUE);
+}
+
+static value add_variables(instance *rt, value inner, value outer) {
+  if (!is_pair(outer)) return inner;
+  return add_variable(rt, add_variables(rt, inner, cdr(outer)), car(car(outer)), cdr(car(outer)));
+}
+
+static value variables_at(instance *rt, const struct site *site, const struct place *place,
+                          value values) {
+  value list = NULL_VALUE;
+  const struct place_variable *variable = place->variables;
+  for (size_t n = 0; variable && n < PLACE_VARIABLE_LIMIT; n++, variable = variable->outer) {
+    value item = variable->constant;
+    FOR_EACH (i, *site->variables)
+      if (site->variables->items[i].variable == variable) item = as_vector(values)->items[i];
+    list = add_variable(rt, list, variable->name, item);
+  }
+  return list;
+}
 
 static void start_frame(struct decoder *d, struct history_step step) {
   step.loop = false;
@@ -62,6 +94,8 @@ static bool merge_with_wrapper(struct decoder *d, struct history_step step) {
     return false;
   }
   step.span = oldest->span;
+  step.variables = add_variables(d->rt, oldest->variables, step.variables);
+  if (is_vector(oldest->scope)) step.scope = oldest->scope;
   if (oldest->has_arguments) {
     step.callee = oldest->callee;
     step.arguments = oldest->arguments;
@@ -72,7 +106,7 @@ static bool merge_with_wrapper(struct decoder *d, struct history_step step) {
   else
     frame->tail_calls.count--;
   if (was_frame) d->state = FRAME_HIDDEN;
-  if (step.procedure->toplevel) return true;
+  if (is_left_out(d, step.procedure)) return true;
   if (d->state == FRAME_HIDDEN)
     start_frame(d, step);
   else
@@ -89,15 +123,17 @@ static void add_place(struct decoder *d, const struct place *place, bool is_tail
   struct history_step step = {.procedure = place->procedure,
                               .span = place->span,
                               .loop = place->in_cycle,
-                              .cons_cycle = place->cons_cycle};
+                              .cons_cycle = place->cons_cycle,
+                              .variables = d->variables};
   if (record) {
     step.loop = fixnum_value(record->loop) != NO_LOOP;
     step.turn = (uint64_t)fixnum_value(record->turn);
     step.has_arguments = is_true(record->arguments);
     step.callee = record->name;
     step.arguments = record->arguments;
+    step.scope = record->scope;
   }
-  if (merge_with_wrapper(d, step) || place->procedure->toplevel) return;
+  if (merge_with_wrapper(d, step) || is_left_out(d, place->procedure)) return;
   if (d->state == FRAME_HIDDEN) {
     step.stands_in = is_tail_call;
     start_frame(d, step);
@@ -132,19 +168,23 @@ static void add_code(struct decoder *d, uint32_t code, const struct call_record 
 
 /* The most recent site is where something failed, even if that was to be a tail call. The frame
  * that holds marks is only the means to a tail call. */
-static void add_site(struct decoder *d, const struct site *site, bool is_first,
+static void add_site(struct decoder *d, const struct backtrace_entry *entry, bool is_first,
                      const struct call_record *record) {
+  const struct site *site = entry->site;
   if (!site->place) d->state = FRAME_HIDDEN;
   for (const struct place *place = site->place; place; place = place->outer) {
     bool is_tail_call =
         place->is_tail_call || has_trait(place->procedure->attributes, TRAIT_HOLDS_MARKS);
+    if (d->details & WITH_VARIABLES && is_pair(entry->variables))
+      d->variables = variables_at(d->rt, site, place, car(entry->variables));
     add_place(d, place, is_tail_call && !(is_first && place == site->place), record);
   }
+  d->variables = NULL_VALUE;
 }
 
 static void add_entry(struct decoder *d, const struct backtrace_entry *entry, bool is_first) {
   if (d->rt->options.history != HISTORY_FULL) {
-    add_site(d, entry->site, is_first, NULL);
+    add_site(d, entry, is_first, NULL);
     for (uint64_t trail = entry->trail; trail; trail >>= TRAIL_CODE_BITS)
       add_code(d, trail & TRAIL_UNKNOWN, NULL);
     if (entry->trail >> (TRAIL_LENGTH - 1) * TRAIL_CODE_BITS) truncate_frame(d);
@@ -153,7 +193,7 @@ static void add_entry(struct decoder *d, const struct backtrace_entry *entry, bo
   struct kept_calls kept;
   select_calls((value){entry->trail}, &kept);
   bool is_running = kept.count && !fixnum_value(kept.items[0]->code);
-  add_site(d, entry->site, is_first, is_running ? kept.items[0] : NULL);
+  add_site(d, entry, is_first, is_running ? kept.items[0] : NULL);
   for (size_t i = is_running; i < kept.count; i++)
     add_code(d, (uint32_t)fixnum_value(kept.items[i]->code), kept.items[i]);
   if (kept.truncated) truncate_frame(d);
@@ -222,14 +262,29 @@ static void fold_cons_calls(struct history *history) {
   history->frames.count = kept;
 }
 
+/* The frames that have variables are taken one by one. */
+static void add_frames(struct decoder *d, struct backtrace_entry entry, bool is_first) {
+  add_entry(d, &entry, is_first);
+  while (d->details & WITH_VARIABLES && is_pair(entry.variables) && entry.count > 1) {
+    entry.variables = cdr(entry.variables);
+    entry.count--;
+    add_entry(d, &entry, false);
+  }
+  add_repeats(d, &entry);
+}
+
 struct history read_history(instance *rt, struct arena *arena, value backtrace) {
-  struct decoder d = {.rt = rt, .arena = arena, .state = FRAME_HIDDEN};
+  return read_history_with(rt, arena, backtrace, rt->options.shows_variables ? WITH_VARIABLES : 0);
+}
+
+struct history read_history_with(instance *rt, struct arena *arena, value backtrace,
+                                 unsigned details) {
+  struct decoder d = {.rt = rt, .arena = arena, .state = FRAME_HIDDEN, .details = details};
   const struct backtrace *recorded = as_object(backtrace);
   for (size_t i = 0; i < recorded->count; i++) {
     const struct backtrace_entry *entry = &recorded->entries[i];
     if (entry->site) {
-      add_entry(&d, entry, i == 0);
-      add_repeats(&d, entry);
+      add_frames(&d, *entry, i == 0);
     } else {
       add_recorded_gap(&d, entry->count);
     }
@@ -254,7 +309,7 @@ bool history_frames_agree(const struct history_frame *a, const struct history_fr
   if (!steps_agree(&a->at, &b->at) || a->tail_calls.count != b->tail_calls.count) return false;
   FOR_EACH (i, a->tail_calls)
     if (!steps_agree(&a->tail_calls.items[i], &b->tail_calls.items[i])) return false;
-  return a->truncated == b->truncated;
+  return a->truncated == b->truncated && !is_pair(a->at.variables) && !is_pair(b->at.variables);
 }
 
 /* A call that is common at all is among the most recent frames, so only those are candidates. */
@@ -286,5 +341,6 @@ const char *history_callee_name(const struct history_step *step) { return name_t
 
 const char *history_argument_text(instance *rt, value argument) {
   enum { ARGUMENT_LENGTH = 60 };
+  if (same(argument, UNBOUND)) return "(unavailable)";
   return print_abbreviated(rt, argument, PRINT_WRITE, ARGUMENT_LENGTH);
 }

@@ -50,6 +50,16 @@ static void write_range(struct span span, FILE *stream) {
   (void)fprintf(stream, ",\"end_line\":%u,\"end_column\":%u", end.line, end.column);
 }
 
+static void write_variables(instance *rt, value variables, FILE *stream) {
+  for (value rest = variables; is_pair(rest); rest = cdr(rest)) {
+    value item = cdr(car(rest));
+    write_member(same(rest, variables) ? ",\"variables\":[{" : ",{", "name",
+                 symbol_name(car(car(rest))), stream);
+    write_member(",", "value", same(item, UNBOUND) ? NULL : history_argument_text(rt, item), stream);
+    (void)fputs(is_pair(cdr(rest)) ? "}" : "}]", stream);
+  }
+}
+
 /* Leaves the object open. */
 static void write_step(instance *rt, const char *before, const struct history_step *step,
                        FILE *stream) {
@@ -58,6 +68,7 @@ static void write_step(instance *rt, const char *before, const struct history_st
   write_place(step->span, stream);
   if (step->turn) (void)fprintf(stream, ",\"turn\":%" PRIu64, step->turn);
   if (step->cons_cycle) (void)fputs(",\"modulo_cons\":true", stream);
+  write_variables(rt, step->variables, stream);
   if (!step->has_arguments) return;
   write_member(",", "called", history_callee_name(step), stream);
   (void)fputs(",\"arguments\":[", stream);

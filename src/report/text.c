@@ -2,6 +2,7 @@
 #include "report/text.h"
 
 #include "runtime/instance.h"
+#include "runtime/object.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -139,6 +140,9 @@ static void put_step(instance *rt, struct pen pen, const struct history_step *st
   else if (step->cons_cycle)
     put(pen, FAINT, "  [modulo cons: stands for every level]");
   put(pen, NULL, "\n");
+  for (value rest = step->variables; is_pair(rest); rest = cdr(rest))
+    put(pen, same(cdr(car(rest)), UNBOUND) ? FAINT : NULL, "         %s = %s\n",
+        symbol_name(car(car(rest))), history_argument_text(rt, cdr(car(rest))));
 }
 
 /* Shows at most `caller_limit` of its tail calls. */
@@ -222,7 +226,8 @@ static size_t row_lines(const struct listing *listing, size_t index) {
   const struct history_frame *frame = listing->rows.items[index].frame;
   if (!frame) return 1;
   if (frame->tail_calls.count > listing->caller_limit) return listing->caller_limit + 2;
-  return 1 + frame->tail_calls.count + frame->truncated;
+  size_t variables = is_pair(frame->at.variables) ? (size_t)list_length(frame->at.variables) : 0;
+  return 1 + variables + frame->tail_calls.count + frame->truncated;
 }
 
 static void put_row(instance *rt, struct pen pen, const struct listing *listing, struct row row) {

@@ -8,6 +8,8 @@
 
 enum {
   BRIEF_FRAME_LIMIT = 256,
+  BRIEF_FRAMES_WITH_VARIABLES = 16,
+  FRAMES_WITH_VARIABLES = 256,
   RECENT_ENTRY_LIMIT = 4096,
   OLDEST_ENTRY_LIMIT = 64,
   OLDEST_WORDS = 1 << 14
@@ -20,32 +22,62 @@ struct recorder {
   size_t oldest_count;
   struct backtrace_entry *last;
   uint64_t skipped;
+  size_t frames_with_variables; /* that may yet be recorded */
+  value *end_of_variables;      /* of the last entry's list */
 };
 
-static void record_frame(instance *rt, struct recorder *recorder, const struct site *site,
-                         const value *slots) {
-  uint64_t trail = site->trail_location == TRAIL_IN_SLOT ? slots[site->trail].bits : site->trail;
-  /* Beneath the top, that is the poll at which a thread was preempted, and its trail is put away.
-   */
-  if (site->trail_location == TRAIL_IN_REGISTER) trail = recorder->last ? 0 : rt->registers[trail];
-  if (site == &failed_frame_site) {
-    site = (const struct site *)(uintptr_t)slots[FAILED_SITE_SLOT].bits;
-    trail = slots[FAILED_TRAIL_SLOT].bits;
-  }
+static void record_entry(instance *rt, struct recorder *recorder, const struct site *site,
+                         uint64_t trail) {
   struct backtrace_entry *last = recorder->last;
   if (last && last->site == site && last->trail == trail) {
     last->count++;
     return;
   }
-  struct backtrace_entry entry = {site, trail, 1};
+  struct backtrace_entry entry = {site, trail, 1, NULL_VALUE};
   if (recorder->recent.count < RECENT_ENTRY_LIMIT) {
     PUSH(&rt->scratch, recorder->recent, entry);
     recorder->last = &LAST(recorder->recent);
+  } else {
+    recorder->last = &recorder->oldest[recorder->oldest_count % OLDEST_ENTRY_LIMIT];
+    if (recorder->oldest_count++ >= OLDEST_ENTRY_LIMIT) recorder->skipped += recorder->last->count;
+    *recorder->last = entry;
+  }
+  recorder->end_of_variables = &recorder->last->variables;
+}
+
+static value variable_value(instance *rt, const struct live_variable *live, const value *slots) {
+  if (!live->is_in_slot && slots != rt->stack_pointer + 1) return UNBOUND;
+  value found = live->is_in_slot ? slots[live->index] : (value){rt->registers[live->index]};
+  if (!live->is_float) return live->is_boxed ? car(found) : found;
+  double number;
+  memcpy(&number, &found, sizeof number);
+  return make_flonum(rt, number);
+}
+
+static void record_variables(instance *rt, struct recorder *recorder,
+                             const struct live_variables *variables, const value *slots) {
+  value values = make_vector(rt, variables->count, UNBOUND);
+  FOR_EACH (i, *variables)
+    as_vector(values)->items[i] = variable_value(rt, &variables->items[i], slots);
+  *recorder->end_of_variables = list1(rt, values);
+  recorder->end_of_variables = &as_pair(*recorder->end_of_variables)->cdr;
+  recorder->frames_with_variables--;
+}
+
+static void record_frame(instance *rt, struct recorder *recorder, const struct site *site,
+                         const value *slots) {
+  if (site == &failed_frame_site) {
+    record_entry(rt, recorder, (const struct site *)(uintptr_t)slots[FAILED_SITE_SLOT].bits,
+                 slots[FAILED_TRAIL_SLOT].bits);
     return;
   }
-  recorder->last = &recorder->oldest[recorder->oldest_count % OLDEST_ENTRY_LIMIT];
-  if (recorder->oldest_count++ >= OLDEST_ENTRY_LIMIT) recorder->skipped += recorder->last->count;
-  *recorder->last = entry;
+  uint64_t trail = site->trail_location == TRAIL_IN_SLOT ? slots[site->trail].bits : site->trail;
+  /* Beneath the top, that is the poll at which a thread was preempted, and its trail is put away.
+   */
+  if (site->trail_location == TRAIL_IN_REGISTER) trail = recorder->last ? 0 : rt->registers[trail];
+  record_entry(rt, recorder, site, trail);
+  if (site->variables && recorder->frames_with_variables)
+    record_variables(rt, recorder, site->variables, slots);
 }
 
 /* A runaway recursion leaves a hundred million frames, so these two pass over frames without
@@ -123,7 +155,8 @@ static bool record_frames(instance *rt, struct recorder *recorder, size_t limit)
     bool can_repeat = site != &failed_frame_site && frame != rt->stack->watermark;
     frame += 1 + site->frame_size;
     if (limit <= BRIEF_FRAME_LIMIT) continue;
-    if (can_repeat) frame = pass_repeats(recorder, site, frame);
+    if (can_repeat && !(site->variables && recorder->frames_with_variables))
+ frame = pass_repeats(recorder, site, frame);
     if (recorder->recent.count == RECENT_ENTRY_LIMIT && !recorder->oldest_count) {
       const value *end_of_recent = frame;
       frame = pass_middle(rt, recorder, frame);
@@ -144,6 +177,8 @@ static value capture(instance *rt, value chain, size_t limit) {
   memset(&recorder.recent, 0, sizeof recorder.recent);
   recorder.oldest_count = recorder.skipped = 0;
   recorder.last = NULL;
+  recorder.frames_with_variables =
+      limit > BRIEF_FRAME_LIMIT ? FRAMES_WITH_VARIABLES : BRIEF_FRAMES_WITH_VARIABLES;
   bool complete = is_absent(chain) ? record_frames(rt, &recorder, limit)
                                    : record_chain(rt, &recorder, chain, &limit);
   if (!complete || recorder.skipped)
@@ -207,6 +242,7 @@ static void complete_backtrace(instance *rt, value *slot) {
     if (!begins(first, known, whole->entries + start)) continue;
     whole->count -= start;
     memmove(whole->entries, whole->entries + start, whole->count * sizeof *first);
+    whole->entries->variables = first->variables; /* that frame may have failed since */
     heap_store(rt, slot, captured);
     return;
   }

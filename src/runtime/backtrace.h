@@ -1,4 +1,5 @@
-/* Backtraces: a record of the continuation's sites and trails, without its values. */
+/* Backtraces: a record of the continuation's sites and trails. It has no values, unless the option
+ * `keeps_variables` or full history asks for them. */
 #ifndef RINGTAIL_RUNTIME_BACKTRACE_H
 #define RINGTAIL_RUNTIME_BACKTRACE_H
 
@@ -9,6 +10,9 @@ struct backtrace_entry {
   const struct site *site;
   uint64_t trail;
   uint64_t count;
+  /* A list, for the first few of the frames. Each has a vector with the values of its site's
+   * variables, and UNBOUND for those that are lost. */
+  value variables;
 };
 
 struct backtrace {

@@ -6,14 +6,13 @@
 /* Thinning copies up to KEPT_CALLS records, so it waits until as many more have come. */
 enum { THINNING_LENGTH = 2 * KEPT_CALLS };
 
-_Static_assert((sizeof(struct vector) + sizeof(struct call_record)) % OBJECT_ALIGNMENT == 0,
-               "a record has no padding to fill");
-
 static inline value make_record(instance *rt, struct call_record record) {
   int64_t before =
       is_vector(record.earlier) ? fixnum_value(as_call_record(record.earlier)->length) : 0;
   record.length = make_fixnum(before + 1);
-  struct vector *vector = heap_allocate(rt, sizeof *vector + sizeof record, CONTENTS_TRACED);
+  size_t size = align_object(sizeof(struct vector) + sizeof record);
+  struct vector *vector = heap_allocate(rt, size, CONTENTS_TRACED);
+  ((value *)vector)[size / WORD_SIZE - 1] = make_fixnum(0); /* any padding */
   vector->length = make_fixnum(sizeof record / WORD_SIZE);
   *(struct call_record *)vector->items = record;
   return tag_pointer(vector, TAG_VECTOR);
@@ -70,10 +69,19 @@ static value next_turn(value trail, value loop) {
 }
 
 /* Code that takes no arguments of its own, such as the body of a guard, has no running record. */
+static struct call_record running_record(value trail) {
+  if (is_vector(trail) && !fixnum_value(as_call_record(trail)->code)) return *as_call_record(trail);
+  return (struct call_record){.earlier = trail, .name = FALSE_VALUE, .arguments = FALSE_VALUE};
+}
+
+value note_scope(instance *rt, value trail, value scope) {
+  struct call_record record = running_record(trail);
+  record.scope = scope;
+  return make_record(rt, record);
+}
+
 static value leave(instance *rt, value trail, value code, value loop, bool is_turn) {
-  struct call_record record = {.earlier = trail, .name = FALSE_VALUE, .arguments = FALSE_VALUE};
-  if (is_vector(trail) && !fixnum_value(as_call_record(trail)->code))
-    record = *as_call_record(trail);
+  struct call_record record = running_record(trail);
   record.code = code;
   record.loop = loop;
   if (is_turn) record.turn = next_turn(record.earlier, loop);

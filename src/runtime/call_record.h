@@ -16,11 +16,12 @@ enum {
 /* What a tail call is a turn of. Any greater number identifies a named let or a do. */
 enum { NO_LOOP, LOOP_OF_PROCEDURES };
 
-/* The items of a vector. All but the first three are fixnums. */
+/* The items of a vector. All but the first four are fixnums. */
 struct call_record {
   value earlier;   /* a record, zero if there was none, or #t if some were dropped */
   value name;      /* of what was called: the procedure, or a loop inside it */
   value arguments; /* a list, or #f if they were not noted */
+  value scope;     /* under the debugger, a vector with its variables; otherwise zero */
   value code;      /* the trail code of the tail call that left it; zero while it runs */
   value loop;      /* which loop that tail call belongs to */
   value turn;      /* of that loop; zero for the way in */
@@ -33,6 +34,7 @@ static inline const struct call_record *as_call_record(value v) {
 
 /* Each gives the trail after the event, with fixnums for `code` and `loop`. */
 value note_call(instance *rt, value trail, value name, value arguments);
+value note_scope(instance *rt, value trail, value scope);
 value note_tail_call(instance *rt, value trail, value code, value loop);
 value note_loop_entry(instance *rt, value trail, value code, value loop);
 

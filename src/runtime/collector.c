@@ -165,6 +165,7 @@ static void scan_apart(struct collector *gc, value object) {
   for (size_t i = 0; i < backtrace->count; i++) {
     struct backtrace_entry *entry = &backtrace->entries[i];
     if (entry->site) visit_recorded_site(gc, entry->site, &entry->trail);
+    visit(gc, &entry->variables);
   }
 }
 

@@ -39,6 +39,8 @@ struct options {
   bool verify;       /* check each IR between passes */
   bool stress;       /* collect at every allocation */
   bool perf_map;     /* name native code in /tmp/perf-PID.map */
+  bool keeps_variables; /* sites and backtraces know the variables that are live */
+  bool shows_variables; /* and reports list them */
   size_t stack_limit, heap_limit;
   bool stack_limit_is_given, heap_limit_is_given; /* or else see instance_fit_limits */
   unsigned macro_time_limit; /* seconds for the transformers of one top-level form; zero for any */

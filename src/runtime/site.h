@@ -9,6 +9,17 @@
 #include "runtime/procedure.h"
 #include "runtime/slot_set.h"
 
+/* The variables in scope at a place, the innermost first. Only under `keeps_variables`. */
+struct place_variable {
+  value name;
+  value constant;            /* its value, if that is known and does not move; or else UNBOUND */
+  const struct local *local; /* that the compiler has for it, or NULL */
+  const struct place_variable *outer;
+};
+
+/* So many of them are looked at. */
+enum { PLACE_VARIABLE_LIMIT = 64 };
+
 /* A point in a source procedure. Where the compiler has inlined that procedure, `outer` is the
  * call that it stands in for, so a chain of places is a piece of backtrace. */
 struct place {
@@ -19,6 +30,19 @@ struct place {
   bool is_self_call;   /* a tail call of the running procedure, which a trail does not record */
   uint32_t cons_cycle; /* of a cons call, the number of its cycle; otherwise zero */
   const struct place *outer;
+  const struct place_variable *variables;
+};
+
+/* Where a variable of a site's places is, if it is live there. */
+struct live_variable {
+  const struct place_variable *variable;
+  uint32_t index; /* of a slot, or among rt->registers */
+  bool is_in_slot, is_float, is_boxed;
+};
+
+struct live_variables {
+  size_t count;
+  struct live_variable items[];
 };
 
 enum trail_location { TRAIL_CONSTANT, TRAIL_IN_SLOT, TRAIL_IN_REGISTER };
@@ -32,6 +56,7 @@ struct site {
   struct unit *unit;
   const struct place *place;
   const char *operation; /* the primitive that runs here, for its error messages, or NULL */
+  const struct live_variables *variables; /* NULL if its places have none */
 };
 
 #endif

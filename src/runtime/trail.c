@@ -31,6 +31,7 @@ static const struct place *keep_place(instance *rt, const struct place *place) {
   const struct place *first = NULL;
   for (const struct place **link = &first; place; place = place->outer) {
     struct place *copy = arena_copy(&rt->permanent, place, sizeof *place);
+    copy->variables = NULL;
     copy->procedure = arena_copy(&rt->permanent, place->procedure, sizeof *place->procedure);
     if (is_symbol(copy->procedure->name)) as_symbol(copy->procedure->name)->pinned = true;
     *link = copy;
