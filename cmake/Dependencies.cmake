@@ -30,7 +30,7 @@ ringtail_require(edit histedit.h libedit-dev)
 file(REAL_PATH ${edit_LIBRARY} edit_file)
 string(REGEX MATCH "libedit\\.so\\.[0-9]+" edit_soname ${edit_file})
 set_source_files_properties(
-  src/cli/editor.c PROPERTIES COMPILE_DEFINITIONS LIBEDIT_SONAME="${edit_soname}"
+  src/cli/repl/editor.c PROPERTIES COMPILE_DEFINITIONS LIBEDIT_SONAME="${edit_soname}"
                               INCLUDE_DIRECTORIES ${edit_INCLUDE_DIR})
 
 # PCRE2 likewise, when a pattern is compiled. It has a library for each width of character.

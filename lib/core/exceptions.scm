@@ -33,7 +33,9 @@
 ;; Ends the run, or the thread, whose root's tag says how. The backtrace is taken before the winders
 ;; can disturb the stack.
 (define (%abandon raised)
-  (let ((backtrace (%backtrace-of raised)))
+  (let ((backtrace (%backtrace-of raised)) (debugger (%debugger)))
+    (when debugger
+      (debugger raised backtrace))
     (%unwind-all (lambda (root)
                    (if (%extent-tag root)
                        ((%extent-tag root) raised backtrace)

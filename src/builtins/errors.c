@@ -9,6 +9,8 @@ static value note_raise(instance *rt, value raised) {
   return UNSPECIFIED;
 }
 
+static value debugger(instance *rt) { return rt->roots[ROOT_DEBUGGER]; }
+
 static value note_catch(instance *rt, value clauses, value raised) {
   if (has_trait(closure_procedure(clauses)->info->attributes, TRAIT_PASSES_ON))
     remember_caught(rt, raised);
@@ -90,6 +92,7 @@ enum { P_FAILS = P_NAMELESS | P_NO_ALLOCATION };
 const struct primitive errors_primitives[] = {
     {"%note-raise", LEAF(note_raise), {T_ANY}, T_OTHER, P_NAMELESS},
     {"%backtrace-of", LEAF(backtrace_of_uncaught), {T_ANY}, T_OTHER, P_NAMELESS},
+    {"%debugger", LEAF(debugger), {0}, T_PROCEDURE | T_FALSE, P_NO_ALLOCATION},
     {"%note-catch", LEAF(note_catch), {T_PROCEDURE, T_ANY}, T_OTHER, 0},
     {"%end-uncaught", LEAF(end_uncaught), {T_ANY, T_ANY}, 0, P_FAILS},
     {"emergency-exit", LEAF(end_at_once), {T_ANY | OPTIONAL}, 0, P_FAILS},

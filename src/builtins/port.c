@@ -550,9 +550,8 @@ bool port_at_line_start(const struct port *port) {
   return port_pending(port) > 0 ? port->write_at[-1] == '\n' : !port->line_is_open;
 }
 
-bool standard_output_at_line_start(instance *rt) {
-  return !rt->ports->standard[STANDARD_OUTPUT] ||
-         port_at_line_start(rt->ports->standard[STANDARD_OUTPUT]);
+struct port *standard_port(instance *rt, enum current_port which) {
+  return rt->ports->standard[which];
 }
 
 noreturn void port_raise_wrong_mode(instance *rt, value port, unsigned mode) {

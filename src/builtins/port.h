@@ -146,7 +146,8 @@ void ports_destroy(instance *rt);
 
 /* Whether an output port has written nothing yet, or a newline last. */
 bool port_at_line_start(const struct port *port);
-bool standard_output_at_line_start(instance *rt);
+/* Whatever the current one is. NULL if it has been collected. */
+struct port *standard_port(instance *rt, enum current_port which);
 
 /* A port with no buffer and no device yet. */
 value port_create(instance *rt, unsigned mode, const char *name);

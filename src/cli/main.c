@@ -2,16 +2,16 @@
 #include "api/session.h"
 #include "cli/build.h"
 #include "cli/options.h"
-#include "cli/repl.h"
-#include "cli/results.h"
+#include "cli/program.h"
+#include "cli/repl/repl.h"
+#include "cli/repl/results.h"
 #include "cli/subcommands.h"
-#include "report/diagnostic.h"
 #include "runtime/condition.h"
 #include "runtime/heap.h"
 #include "runtime/stack.h"
 
-#include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 
 /* For the signal handler, which has no other way to it. */
 static instance *volatile running;
@@ -19,37 +19,35 @@ static instance *volatile running;
 static void interrupt(int signal_number) { process_take_signal(running, signal_number); }
 
 struct loading {
-  const char *name, *text;
+  const char *text;
   const struct source *source;
 };
 
-static void load_source(instance *rt, void *context) {
+static void load_expression(instance *rt, void *context) {
   struct loading *loading = context;
-  loading->source = loading->text
-                        ? source_create(rt, loading->name, loading->text, strlen(loading->text))
-                        : source_read_file(rt, loading->name);
+  loading->source = source_create(rt, "<command line>", loading->text, strlen(loading->text));
 }
 
 static int run_command(instance *rt, const struct command *command) {
-  if (!command->file && !command->expression_count) return run_repl(rt);
+  bool stays = command->stays || (!command->file && !command->expression_count);
+  rt->options.keeps_variables |= stays;
+  rt->options.marks_spots |= stays;
   enum outcome outcome = OUTCOME_RETURNED;
   for (size_t i = 0; i < command->expression_count && outcome == OUTCOME_RETURNED; i++) {
-    struct loading loading = {"<command line>", command->expressions[i].text, NULL};
+    struct loading loading = {command->expressions[i].text, NULL};
     value result = UNSPECIFIED;
-    outcome = catch_conditions(rt, load_source, &loading)
+    outcome = catch_conditions(rt, load_expression, &loading)
                   ? run_each_form(rt, loading.source, &result)
                   : OUTCOME_REFUSED;
     if (outcome == OUTCOME_RETURNED && command->expressions[i].prints)
       outcome = print_result(rt, result);
   }
+  if (stays && outcome == OUTCOME_RETURNED) return run_repl(rt, command->file);
   if (command->file && outcome == OUTCOME_RETURNED) {
-    struct loading loading = {command->file, NULL, NULL};
-    if (!catch_conditions(rt, load_source, &loading)) return conclude(rt, OUTCOME_REFUSED);
-    if (!loading.source) {
-      report_error(rt, stderr, "cannot read %s: %s", command->file, strerror(errno));
-      return STATUS_USAGE;
-    }
-    outcome = run_source(rt, loading.source);
+    int status;
+    const struct source *source = read_program_file(rt, command->file, &status);
+    if (!source) return status;
+    outcome = run_source(rt, source);
   }
   return conclude(rt, outcome);
 }

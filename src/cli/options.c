@@ -22,6 +22,7 @@ static const char option_help[] =
     "\n"
     "  -e EXPR               evaluate EXPR\n"
     "  -p EXPR               evaluate EXPR and print its value\n"
+    "  -i FILE               load FILE into the REPL, and stay there\n"
     "  -I DIR, -A DIR        put DIR at the start, or at the end, of the library path\n"
     "  --replace=LIBRARY     take a built-in library, such as srfi/1, from the library path\n"
     "  -D FEATURE            add a feature for cond-expand\n"
@@ -212,6 +213,8 @@ static void parse_option(struct command *command, int option) {
   const char **path = (const char **)options->library_path;
   if (option == 'e' || option == 'p') {
     command->expressions[command->expression_count++] = (struct expression){optarg, option == 'p'};
+  } else if (option == 'i') {
+    command->stays = true;
   } else if (option == 'I') {
     memmove(path + 1, path, options->library_path_count++ * sizeof *path);
     path[0] = optarg;
@@ -230,15 +233,16 @@ static void parse_option(struct command *command, int option) {
 }
 
 /* Takes the common options and those given here, and leaves `optind` at the first operand. */
-static void parse_options(struct command *command, int count, char **arguments, const char *letters,
-                          const struct option *own) {
+static void parse_options(struct command *command, int count, char **arguments,
+                          bool ends_at_operand, const char *letters, const struct option *own) {
   enum { OWN_OPTION_LIMIT = 16 };
   struct option names[COUNT_OF(long_options) + OWN_OPTION_LIMIT + 1] = {0};
   memcpy(names, long_options, sizeof long_options);
   for (size_t i = 0; own && own[i].name && i < OWN_OPTION_LIMIT; i++)
     names[COUNT_OF(long_options) + i] = own[i];
   char all_letters[4 * OWN_OPTION_LIMIT];
-  (void)snprintf(all_letters, sizeof all_letters, "%sI:A:D:O:", letters ? letters : "");
+  (void)snprintf(all_letters, sizeof all_letters, "%s%sI:A:D:O:", ends_at_operand ? "+" : "",
+                 letters ? letters : "");
   optind = 0;
   for (int option; (option = getopt_long(count, arguments, all_letters, names, NULL)) != -1;)
     parse_option(command, option);
@@ -248,12 +252,22 @@ static void parse_options(struct command *command, int count, char **arguments, 
 static void parse_subcommand(struct command *command, int count, char **arguments) {
   const struct subcommand *subcommand = command->subcommand;
   if (command->expression_count) refuse_usage("%s does not take -e or -p", subcommand->name);
-  parse_options(command, count, arguments, subcommand->short_options, subcommand->long_options);
+  if (command->stays) refuse_usage("%s does not take -i", subcommand->name);
+  parse_options(command, count, arguments, subcommand->runs_program, subcommand->short_options,
+                subcommand->long_options);
   command->operands = arguments + optind;
   command->operand_count = (size_t)(count - optind);
-  if (command->operand_count < subcommand->least_operands ||
-      command->operand_count > subcommand->most_operands)
+  if (subcommand->runs_program ? !command->operand_count
+                               : command->operand_count < subcommand->least_operands ||
+                                     command->operand_count > subcommand->most_operands)
     refuse_usage("expected: ringtail %s %s", subcommand->name, subcommand->usage);
+  if (subcommand->adjust_options) subcommand->adjust_options(command);
+}
+
+const struct own_option *find_own_option(const struct command *command, int key) {
+  for (size_t i = command->own_option_count; i--;)
+    if (command->own_options[i].key == key) return &command->own_options[i];
+  return NULL;
 }
 
 static bool is_file(const char *path) {
@@ -271,15 +285,16 @@ void parse_command(struct command *command, int count, char **arguments) {
   size_t letters = 0; /* each may be an option */
   for (int i = 0; i < count; i++) letters += strlen(arguments[i]);
   command->own_options = room_for((int)letters, sizeof *command->own_options);
-  parse_options(command, count, arguments, "+e:p:", NULL);
+  parse_options(command, count, arguments, true, "e:p:i", NULL);
   int first = optind;
   for (const struct subcommand *const *row = subcommands; *row && first < count; row++)
     if (!strcmp(arguments[first], (*row)->name) && !((*row)->yields && is_file((*row)->name)))
       command->subcommand = *row;
-  if (command->subcommand)
+  if (command->subcommand) {
     parse_subcommand(command, count - first, arguments + first);
-  else if (first < count)
-    command->file = arguments[first];
+    first = command->subcommand->runs_program ? first + optind : count;
+  }
+  if (first < count) command->file = arguments[first];
   static const char *const no_command[] = {""}; /* as SRFI 193 asks */
   options->script = command->file && strcmp(command->file, "-") != 0 ? command->file : NULL;
   options->command_line = command->file ? (const char *const *)arguments + first : no_command;

@@ -20,6 +20,7 @@ struct own_option {
 struct command {
   struct options options;
   const char *file; /* NULL if there is none */
+  bool stays;       /* in the REPL, after loading it */
   struct expression *expressions;
   size_t expression_count;
   bool shows_statistics;
@@ -34,6 +35,9 @@ struct command {
 /* Exits after --help or --version, or with a message if the usage is wrong. */
 void parse_command(struct command *command, int count, char **arguments);
 void free_command(struct command *command);
+
+/* The last with that key, or NULL. */
+const struct own_option *find_own_option(const struct command *command, int key);
 
 /* Says what is wrong with the usage, and exits. */
 noreturn void refuse_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));

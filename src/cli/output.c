@@ -70,6 +70,7 @@ static bool is_same_file(const char *a, const char *b) {
 bool is_source(instance *rt, const char *path, const char *program) {
   if (is_stream(path)) return false;
   const struct bundle *bundle = rt->options.bundle;
+  if (!bundle) return is_same_file(path, program);
   const char **files = NEW_ARRAY(&rt->scratch, const char *, bundle_record_count(bundle));
   for (size_t i = bundle_list_files(bundle, files); i--;)
     if (is_same_file(path, files[i])) return true;

@@ -229,16 +229,30 @@ static struct json tree_of(instance *rt, struct arena *arena, value v) {
   return json;
 }
 
-const struct json *channel_read(struct channel *channel, struct arena *arena) {
-  instance *rt = channel->rt;
+const char *channel_peek(struct channel *channel, size_t *length) {
+  struct frame frame = {0};
+  bool is_whole = has_message(channel) && find_frame(channel, &frame) && frame.has_length &&
+                  frame.length <= MESSAGE_SIZE_LIMIT;
+  *length = is_whole ? frame.length : 0;
+  return is_whole ? channel->buffer + frame.start : NULL;
+}
+
+void channel_pass(struct channel *channel) {
   struct frame frame;
-  if (!has_message(channel) || !find_frame(channel, &frame)) return NULL;
+  if (!has_message(channel) || !find_frame(channel, &frame)) return;
   channel->start = frame.start;
   channel->excess = frame.length;
-  if (!frame.has_length || frame.length > MESSAGE_SIZE_LIMIT) return NULL;
+}
+
+const struct json *channel_read(struct channel *channel, struct arena *arena) {
+  instance *rt = channel->rt;
+  size_t length;
+  const char *text = channel_peek(channel, &length);
+  channel_pass(channel);
+  if (!text) return NULL;
   value message;
   arena_free(&rt->scratch);
-  rt->arguments[0] = string_from_utf8(rt, channel->buffer + frame.start, frame.length);
+  rt->arguments[0] = string_from_utf8(rt, text, length);
   if (run_procedure(rt, rt->slots[channel->reader_slot], 1, &message) != OUTCOME_RETURNED ||
       same(message, EOF_VALUE))
     return NULL;

@@ -66,6 +66,10 @@ bool channel_is_ready(struct channel *channel, bool waits);
 /* Once it is ready. NULL if it has ended, or if the message is no JSON; the channel is then still
  * good. May raise. */
 const struct json *channel_read(struct channel *channel, struct arena *arena);
+/* The two halves of that, without the reading of JSON. The text lasts until the channel is next
+ * asked whether it is ready. */
+const char *channel_peek(struct channel *channel, size_t *length);
+void channel_pass(struct channel *channel);
 void channel_write(struct channel *channel, const struct writer *message);
 
 #endif

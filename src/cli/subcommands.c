@@ -2,7 +2,8 @@
 #include "cli/subcommands.h"
 
 /* X(name) stands for `const struct subcommand name_subcommand`, in the order of --help. */
-#define SUBCOMMANDS(X) X(check) X(explain) X(disasm) X(test) X(lsp) X(build) X(emit)
+#define SUBCOMMANDS(X)                                                                             \
+  X(check) X(explain) X(disasm) X(test) X(debug) X(profile) X(lsp) X(dap) X(build) X(emit)
 
 #define DECLARE(name) extern const struct subcommand name##_subcommand;
 #define ADDRESS(name) &name##_subcommand,

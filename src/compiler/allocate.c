@@ -195,16 +195,18 @@ static void list_live_values(struct allocator *a, const struct instruction *inst
   }
 }
 
+static void locate_trail(const struct allocator *a, struct site *site) {
+  if (!is_temporary(a->graph->trail)) return;
+  struct location at = a->temporaries[a->graph->trail.index].at;
+  site->trail_location = at.in_slot != NOWHERE ? TRAIL_IN_SLOT : TRAIL_IN_REGISTER;
+  site->trail = at.in_slot != NOWHERE ? frame_slot(a, at.in_slot).index : (uint32_t)at.in_register;
+}
+
 static struct site *describe_site(struct allocator *a, const struct instruction *instruction,
                                   struct site *site) {
   site->unit = a->unit;
   site->place = instruction->place;
-  if (is_temporary(a->graph->trail)) {
-    struct location at = a->temporaries[a->graph->trail.index].at;
-    site->trail_location = at.in_slot != NOWHERE ? TRAIL_IN_SLOT : TRAIL_IN_REGISTER;
-    site->trail =
-        at.in_slot != NOWHERE ? frame_slot(a, at.in_slot).index : (uint32_t)at.in_register;
-  }
+  locate_trail(a, site);
   if (a->has_frame) PUSH(a->graph->arena, a->framed_sites, site);
   return site;
 }
@@ -461,6 +463,30 @@ static void allocate_plain(struct allocator *a, const struct instruction *instru
   if (properties & ENDS_BLOCK && a->block->successors[0]) record_edge(a, 0);
 }
 
+static void allocate_instruction(struct allocator *a, const struct instruction *instruction) {
+  a->clock++;
+  switch (instruction->operation) {
+  case OP_PARAMETER: define(a, instruction->result, instruction->offset); break;
+  case OP_SAVE: allocate_save(a, instruction); break;
+  case OP_RESTORE: allocate_restore(a, instruction); break;
+  case OP_MOVE: allocate_move(a, instruction); break;
+  case OP_CALL_LEAF: allocate_leaf_call(a, instruction); break;
+  case OP_CALL:
+  case OP_TAIL_CALL:
+  case OP_RETURN: allocate_transfer(a, instruction); break;
+  default: allocate_plain(a, instruction);
+  }
+  a->locked_registers = 0;
+}
+
+static void allocate_with_spots(struct allocator *a, const struct instruction *instruction) {
+  struct spot before = {{.unit = a->unit}, a->has_frame};
+  locate_trail(a, &before.site);
+  size_t first = a->block->instructions.count;
+  allocate_instruction(a, instruction);
+  mark_spots(a, instruction, first, before);
+}
+
 /* The new instructions are gathered in an array that all blocks share, and then take the place of
  * the old ones if they fit. */
 static void allocate_block(struct allocator *a, struct block *block) {
@@ -469,20 +495,13 @@ static void allocate_block(struct allocator *a, struct block *block) {
   size_t count = old.count;
   block->instructions = a->gathered;
   a->block = block;
+  bool marks_spots = a->graph->arena->rt->options.marks_spots;
+  if (marks_spots) start_spots(a, &old);
   for (const struct instruction *next = instructions; next < instructions + count; next++) {
-    a->clock++;
-    switch (next->operation) {
-    case OP_PARAMETER: define(a, next->result, next->offset); break;
-    case OP_SAVE: allocate_save(a, next); break;
-    case OP_RESTORE: allocate_restore(a, next); break;
-    case OP_MOVE: allocate_move(a, next); break;
-    case OP_CALL_LEAF: allocate_leaf_call(a, next); break;
-    case OP_CALL:
-    case OP_TAIL_CALL:
-    case OP_RETURN: allocate_transfer(a, next); break;
-    default: allocate_plain(a, next);
-    }
-    a->locked_registers = 0;
+    if (marks_spots)
+      allocate_with_spots(a, next);
+    else
+      allocate_instruction(a, next);
   }
   struct instructions made = block->instructions;
   a->gathered = (struct instructions){made.items, 0, made.capacity};

@@ -4,6 +4,7 @@
 #define RINGTAIL_COMPILER_ALLOCATOR_H
 
 #include "compiler/moves.h"
+#include "runtime/sampler.h"
 
 enum { NOWHERE = -1, REGISTER_COUNT = 2 * REGISTER_LIMIT };
 
@@ -58,6 +59,7 @@ struct allocator {
   bool has_frame;
   uint32_t clock;
   ARRAY(struct site *) framed_sites; /* these learn the frame's size at the end */
+  const struct place *spot_place;
 };
 
 static inline struct operand register_operand(int32_t number) {
@@ -90,6 +92,12 @@ int32_t choose_slot(struct allocator *a, uint32_t temporary);
 /* site_variables.c: fills in `variables`, and gives the registers that it mentions. At the site,
  * those are in rt->registers from `first_register` on. */
 uint64_t locate_variables(struct allocator *a, struct site *site, uint32_t first_register);
+
+/* spots.c. The first is for the start of a block. The second is for the instructions that `source`
+ * has become, from `first` on, given how things stood before them. */
+void start_spots(struct allocator *a, const struct instructions *instructions);
+void mark_spots(struct allocator *a, const struct instruction *source, size_t first,
+                struct spot spot);
 
 /* allocate_edges.c */
 /* Decides where temporaries are when a block starts, and puts them there. */

@@ -105,6 +105,7 @@ void emit_store(struct lowering *l, struct operand base, int32_t offset, struct 
 }
 
 void emit_allocate(struct lowering *l, struct operand result, size_t size, enum tag tag) {
+  l->has_allocated = true;
   emit(l, OP_ALLOCATE, result, OPERANDS(immediate(tag)))->offset = (int32_t)align_object(size);
 }
 

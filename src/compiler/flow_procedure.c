@@ -95,6 +95,7 @@ void build_closures(struct builder *b, const struct term *fix) {
         ->types = T_PROCEDURE;
   }
   for (struct function *f = fix->function; f; f = f->sibling) fill_closure(b, f);
+  if (fix->place) add_instruction(b, OP_POLL, NO_OPERAND, 0, NULL)->place = fix->place;
 }
 
 static struct instruction *add_call(struct builder *b, bool tail, const struct place *place,

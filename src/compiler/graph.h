@@ -164,7 +164,10 @@ struct instruction {
   uint8_t role;     /* of a call, an enum call_role */
   int32_t offset;   /* of a call in a flow graph, the clause */
   uint32_t count;
-  type_set types; /* of the result of a load in a flow graph; zero if it is not known */
+  union {
+    type_set types; /* of the result of a load in a flow graph; zero if it is not known */
+    uint32_t spot;  /* once registers are allocated: its number among the graph's, from 1; or 0 */
+  };
   struct operand result;
   struct operand *operands;
   const struct place *place;
@@ -208,9 +211,10 @@ struct graph {
   ARRAY(uint8_t) classes;       /* of each temporary */
   struct operand trail;         /* a temporary that every site uses, or an immediate zero */
   uint32_t frame_size;
-  uint32_t parked_count; /* the frame's first slots */
-  struct map locals;     /* under `keeps_variables`: by a temporary's number plus one */
-  uint32_t first_twin;   /* see lowering.h */
+  uint32_t parked_count;            /* the frame's first slots */
+  struct map locals;                /* under `keeps_variables`: by a temporary's number plus one */
+  uint32_t first_twin;              /* see lowering.h */
+  ARRAY(const struct spot *) spots; /* under `marks_spots` */
 };
 
 /* The site of a check. When it fails, the run time finds the operands and calls the primitive. */

@@ -165,6 +165,9 @@ void lower_block(struct lowering *l) {
   for (size_t i = 0; l->block; i++) {
     l->source = &l->source_block->instructions.items[i];
     l->escape = NULL;
+    l->has_allocated = false;
     lower_instruction(l);
+    if (l->has_allocated && l->block && l->rt->options.polls_after_allocating)
+      emit(l, OP_POLL, NO_OPERAND, 0, NULL);
   }
 }

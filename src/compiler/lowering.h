@@ -48,6 +48,7 @@ struct lowering {
   struct fact *facts;
   struct course course;
   struct block *escape; /* where a fast path goes when it cannot carry on; made on demand */
+  bool has_allocated;   /* for `source` */
 };
 
 #define UNKNOWN_FACT ((struct fact){T_ANY, true, false, FIXNUM_MIN, FIXNUM_MAX, NULL})

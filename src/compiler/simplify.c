@@ -180,6 +180,11 @@ static struct term *close_group(struct simplifier *s, const struct pending *grou
   if (!functions) return body;
   struct term *fix = make_term(s, TERM_FIX, 1);
   fix->function = functions;
+  if (s->rt->options.polls_after_allocating) {
+    const struct deferred *first = group->deferreds[0];
+    struct context maker = {.scope = first->scope, .activation = first->maker};
+    fix->place = make_place(s, maker, functions->routine->info.span);
+  }
   fix->parts[0] = body;
   return fix;
 }

@@ -50,7 +50,7 @@ enum term_kind {
   TERM_IF,            /* test, then, otherwise */
   TERM_LET,           /* value, body; `local` may be NULL */
   TERM_CONSTRUCT,     /* hole, finish, cells, their size: see construct.c */
-  TERM_FIX,           /* body */
+  TERM_FIX,           /* body; with a place only if a poll is to follow its closures */
   TERM_LOOP,          /* initial values..., body */
   TERM_JUMP,          /* values... */
   TERM_ESCAPE,        /* body */

@@ -334,7 +334,8 @@ const struct history_step *history_commonest_call(const struct history *history)
 static const char *name_text(value name) { return is_symbol(name) ? symbol_name(name) : "lambda"; }
 
 const char *history_step_name(const struct history_step *step) {
-  return name_text(step->procedure->name);
+  bool is_top_level = step->procedure->toplevel;
+  return is_top_level ? "(top level)" : name_text(step->procedure->name);
 }
 
 const char *history_callee_name(const struct history_step *step) { return name_text(step->callee); }

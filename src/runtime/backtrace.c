@@ -141,8 +141,9 @@ static bool record_chain(instance *rt, struct recorder *recorder, value next, si
   return true;
 }
 
-static bool record_frames(instance *rt, struct recorder *recorder, size_t limit) {
-  for (const value *frame = rt->stack_pointer; frame != rt->stack->base;) {
+static bool record_frames(instance *rt, struct recorder *recorder, const value *frame, value next,
+                          size_t limit) {
+  while (frame != rt->stack->base) {
     const struct site *site = frame_site(rt, frame);
     if (site == &rt->stack->resuming_site) {
       if (!record_chain(rt, recorder, frame[1], &limit)) return false;
@@ -156,22 +157,25 @@ static bool record_frames(instance *rt, struct recorder *recorder, size_t limit)
     frame += 1 + site->frame_size;
     if (limit <= BRIEF_FRAME_LIMIT) continue;
     if (can_repeat && !(site->variables && recorder->frames_with_variables))
- frame = pass_repeats(recorder, site, frame);
+      frame = pass_repeats(recorder, site, frame);
     if (recorder->recent.count == RECENT_ENTRY_LIMIT && !recorder->oldest_count) {
       const value *end_of_recent = frame;
       frame = pass_middle(rt, recorder, frame);
       if (frame != end_of_recent) recorder->last = NULL;
     }
   }
-  value next = rt->roots[ROOT_CONTINUATION], suspended = rt->roots[ROOT_SUSPENDED];
-  for (;; next = car(car(suspended)), suspended = cdr(suspended)) {
+  for (value suspended = rt->roots[ROOT_SUSPENDED];;
+       next = car(car(suspended)), suspended = cdr(suspended)) {
     if (!record_chain(rt, recorder, next, &limit)) return false;
     if (is_null(suspended)) return true;
   }
 }
 
-/* Of a chain of frames, or if that is ABSENT, of the continuation. */
-static value capture(instance *rt, value chain, size_t limit) {
+static struct frames continuation_frames(const instance *rt) {
+  return (struct frames){.stack = rt->stack_pointer, .chain = rt->roots[ROOT_CONTINUATION]};
+}
+
+static value capture(instance *rt, struct frames frames, size_t limit) {
   struct arena_mark mark = arena_mark(&rt->scratch);
   struct recorder recorder;
   memset(&recorder.recent, 0, sizeof recorder.recent);
@@ -179,8 +183,9 @@ static value capture(instance *rt, value chain, size_t limit) {
   recorder.last = NULL;
   recorder.frames_with_variables =
       limit > BRIEF_FRAME_LIMIT ? FRAMES_WITH_VARIABLES : BRIEF_FRAMES_WITH_VARIABLES;
-  bool complete = is_absent(chain) ? record_frames(rt, &recorder, limit)
-                                   : record_chain(rt, &recorder, chain, &limit);
+  FOR_EACH (i, frames) record_entry(rt, &recorder, frames.items[i].site, frames.items[i].trail);
+  bool complete = frames.stack ? record_frames(rt, &recorder, frames.stack, frames.chain, limit)
+                               : record_chain(rt, &recorder, frames.chain, &limit);
   if (!complete || recorder.skipped)
     PUSH(&rt->scratch, recorder.recent, (struct backtrace_entry){.count = recorder.skipped});
   size_t first =
@@ -199,15 +204,21 @@ static value capture(instance *rt, value chain, size_t limit) {
 }
 
 value backtrace_capture(instance *rt, bool whole) {
-  return capture(rt, ABSENT, whole ? SIZE_MAX : BRIEF_FRAME_LIMIT);
+  return capture(rt, continuation_frames(rt), whole ? SIZE_MAX : BRIEF_FRAME_LIMIT);
 }
 
 value backtrace_of_caller(instance *rt) {
   enum { BUILT_IN_FRAME_LIMIT = 6 };
-  return capture(rt, ABSENT, BUILT_IN_FRAME_LIMIT);
+  return capture(rt, continuation_frames(rt), BUILT_IN_FRAME_LIMIT);
 }
 
-value backtrace_of_chain(instance *rt, value frames) { return capture(rt, frames, SIZE_MAX); }
+value backtrace_of_chain(instance *rt, value frames) {
+  return capture(rt, (struct frames){.chain = frames}, SIZE_MAX);
+}
+
+value backtrace_of_frames(instance *rt, struct frames frames) {
+  return capture(rt, frames, SIZE_MAX);
+}
 
 static bool is_brief(const struct backtrace *backtrace) {
   return backtrace->count && !backtrace->entries[backtrace->count - 1].count;

@@ -30,6 +30,15 @@ value backtrace_of_caller(instance *rt);
 /* The whole of a continuation that has been captured. */
 value backtrace_of_chain(instance *rt, value frames);
 
+/* A continuation in three parts, from the most recent on. */
+struct frames {
+  const struct backtrace_entry *items; /* each for one frame, which may have gone since */
+  size_t count;
+  const value *stack; /* a frame on it, or its base; NULL to leave out the runs that wait too */
+  value chain;
+};
+value backtrace_of_frames(instance *rt, struct frames frames);
+
 /* Gives a condition the backtrace of where it is first raised. If a handler may yet deal with it,
  * that is only the most recent frames, until it turns out that none does. */
 void attach_backtrace(instance *rt, value raised);

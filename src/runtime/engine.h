@@ -31,6 +31,7 @@ struct engine {
 
   void (*free_code)(instance *rt, struct unit *unit);
   void (*survive_fork)(instance *rt); /* may be NULL */
+  const struct probe *probe;          /* may be NULL */
 };
 
 /* Comes between foreign code, which may have forked, and any code of the engine. If the process is

@@ -6,6 +6,7 @@
 #include "runtime/extent.h"
 #include "runtime/memory.h"
 #include "runtime/object.h"
+#include "runtime/sampler.h"
 #include "runtime/stack.h"
 #include "runtime/symbol.h"
 #include "runtime/unit.h"
@@ -47,11 +48,15 @@ void instance_fit_limits(instance *rt) {
 }
 
 static void reset_checks(instance *rt) {
-  atomic_store(&rt->heap_check, heap_check_value(rt));
+  uintptr_t check = heap_check_value(rt);
+  if (rt->sampler && rt->sampler->distance)
+    check = smaller(check, (uintptr_t)rt->heap_top + rt->sampler->distance);
+  atomic_store(&rt->heap_check, check);
   /* Every check fails while there is grace, so that it is withdrawn as soon as it can be. */
   atomic_store(&rt->stack_check, rt->stack->grace ? UINTPTR_MAX : rt->stack->limit);
   stack_review_shallowness(rt);
-  if (atomic_load(&rt->interrupt_requested) || atomic_load(&rt->alarm_has_rung))
+  if (atomic_load(&rt->interrupt_requested) || atomic_load(&rt->alarm_has_rung) ||
+      (rt->sampler && atomic_load(&rt->sampler->is_due)))
     instance_request_attention(rt);
 }
 
@@ -80,6 +85,7 @@ instance *instance_create(const struct options *options) {
   rt->backlog_limit =
       make_fixnum((int64_t)(stack_limit > DEFAULT_STACK_LIMIT ? stack_limit : DEFAULT_STACK_LIMIT));
   rt->roots[ROOT_BACKTRACE] = rt->roots[ROOT_SCHEDULER] = rt->roots[ROOT_SCHEDULING] = FALSE_VALUE;
+  rt->roots[ROOT_DEBUGGER] = FALSE_VALUE;
   rt->permanent.rt = rt->scratch.rt = rt;
   rt->c_stack_floor = (uintptr_t)__builtin_frame_address(0) - options->c_stack_budget;
   if (catch_conditions(rt, create_parts, NULL)) return rt;
@@ -120,6 +126,7 @@ void instance_attend(instance *rt) {
     raise_at(rt, CONDITION_LIMIT, (struct span){0},
              "if it needs longer, say so with --macro-time-limit",
              "the transformer has not finished in %u s", rt->options.macro_time_limit);
+  if (rt->sampler) rt->sampler->attend(rt);
   arena_free(&rt->scratch);
   stack_extend(rt);
   heap_collect_if_due(rt);

@@ -34,13 +34,15 @@ struct options {
   enum engine_kind engine;
   enum history_mode history;
   enum error_format error_format;
-  unsigned disabled; /* optimisations that are switched off; see compiler/compiler.h */
-  unsigned dumped;   /* stages of the compiler to print on standard error */
-  bool verify;       /* check each IR between passes */
-  bool stress;       /* collect at every allocation */
-  bool perf_map;     /* name native code in /tmp/perf-PID.map */
+  unsigned disabled;    /* optimisations that are switched off; see compiler/compiler.h */
+  unsigned dumped;      /* stages of the compiler to print on standard error */
+  bool verify;          /* check each IR between passes */
+  bool stress;          /* collect at every allocation */
+  bool perf_map;        /* name native code in /tmp/perf-PID.map */
   bool keeps_variables; /* sites and backtraces know the variables that are live */
   bool shows_variables; /* and reports list them */
+  bool marks_spots;     /* see sampler.h */
+  bool polls_after_allocating;
   size_t stack_limit, heap_limit;
   bool stack_limit_is_given, heap_limit_is_given; /* or else see instance_fit_limits */
   unsigned macro_time_limit; /* seconds for the transformers of one top-level form; zero for any */
@@ -87,6 +89,7 @@ enum root {
   ROOT_OUT_OF_MEMORY,
   ROOT_CONDITION_TYPES, /* a vector of the standard ones, once one has been asked for */
   ROOT_SUSPENDED, /* a list of (continuation . state), for the runs that wait for a nested one */
+  ROOT_DEBUGGER,  /* #f, or a procedure of what nothing has caught and its backtrace */
   ROOT_COUNT
 };
 
@@ -156,6 +159,7 @@ struct instance {
   struct compiler *compiler;
   struct session *session;
   struct alarm *alarm;
+  struct sampler *sampler;
   struct ringtail *host;
   struct foreign_state *foreign;
   struct handle_table handles[HANDLE_KIND_COUNT];

@@ -24,6 +24,10 @@ static inline bool same_span(struct span a, struct span b) {
   return a.source == b.source && a.start == b.start && a.end == b.end;
 }
 
+static inline bool span_contains(struct span outer, struct span inner) {
+  return outer.source == inner.source && outer.start <= inner.start && inner.end <= outer.end;
+}
+
 struct position {
   uint32_t line, column;         /* from 1; the column counts characters */
   uint32_t line_start, line_end; /* the line's bytes, without its ending */

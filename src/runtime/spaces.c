@@ -112,6 +112,7 @@ void *heap_allocate_slowly(instance *rt, size_t size, enum contents contents) {
   struct heap *heap = rt->heap;
   heap_require(rt, size, 1);
   rt->statistics.allocated += size;
+  if (rt->sampler && rt->options.polls_after_allocating) instance_request_attention(rt);
   if (old_size(heap) + size > heap->major_threshold) heap_request_major_collection(rt);
   if (size >= LARGE_OBJECT_SIZE) return allocate_large(rt, size, contents);
   if (!reserve_ahead(rt) || !reserve_blocks(heap, 0)) raise_out_of_memory(rt);

@@ -49,7 +49,7 @@ static struct clause *enter_loop(struct expander *x, struct node *loop, struct v
 static struct node *expand_named_let(struct expander *x, struct syntax *form) {
   const struct syntax *bindings = expect_bindings(x, form, 2);
   struct node *loop = start_loop(x, form, bindings);
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   struct clause *clause = enter_loop(x, loop, bind_variable(x, form->items[1]), bindings);
   clause->body = expand_body(x, form, 3);
   leave_scope(x, scope);
@@ -89,7 +89,7 @@ struct node *expand_do(struct expander *x, struct syntax *form) {
       expect_list(rt, form, form->items[2], 1, ANY_LENGTH, "(test result ...)");
 
   struct node *loop = start_loop(x, form, bindings);
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   struct variable *variable = make_variable(x, symbol_pinned(rt, "do"), form->span);
   struct clause *clause = enter_loop(x, loop, variable, bindings);
   struct node *branch = make_if(x, expand(x, end->items[0]), NULL, NULL, end->span);
@@ -117,7 +117,7 @@ struct node *expand_let(struct expander *x, struct syntax *form) {
   if (!bindings->count) return expand_body(x, form, 2);
   struct node *let = make_let(x, NODE_LET, bindings->count, form->span);
   FOR_EACH (i, *bindings) let->let.values[i] = expand_initial(x, bindings->items[i]);
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   FOR_EACH (i, *bindings) let->let.variables[i] = bind_variable(x, bindings->items[i]->items[0]);
   let->let.body = expand_body(x, form, 2);
   leave_scope(x, scope);
@@ -127,7 +127,7 @@ struct node *expand_let(struct expander *x, struct syntax *form) {
 struct node *expand_let_star(struct expander *x, struct syntax *form) {
   const struct syntax *bindings = expect_bindings(x, form, 1);
   struct node *result, **hole = &result;
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   FOR_EACH (i, *bindings) {
     struct node *let = *hole = make_let(x, NODE_LET, 1, form->span);
     let->let.values[0] = expand_initial(x, bindings->items[i]);
@@ -144,7 +144,7 @@ struct node *expand_letrec_star(struct expander *x, struct syntax *form) {
   const struct syntax *bindings = expect_bindings(x, form, 1);
   if (!bindings->count) return expand_body(x, form, 2);
   struct node *let = make_let(x, NODE_LETREC, bindings->count, form->span);
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   FOR_EACH (i, *bindings) let->let.variables[i] = bind_variable(x, bindings->items[i]->items[0]);
   FOR_EACH (i, *bindings) let->let.values[i] = expand_initial(x, bindings->items[i]);
   let->let.body = expand_body(x, form, 2);
@@ -164,7 +164,7 @@ static struct node *expand_receives(struct expander *x, struct syntax *form, boo
   if (!sequential)
     FOR_EACH (i, *bindings) producers[i] = expand(x, bindings->items[i]->items[1]);
   struct node *result, **hole = &result;
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   FOR_EACH (i, *bindings) {
     const struct syntax *binding = bindings->items[i];
     if (sequential) {

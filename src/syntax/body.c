@@ -44,7 +44,7 @@ static noreturn void refuse_ending(struct expander *x, const struct syntax *owne
 }
 
 struct node *expand_body(struct expander *x, struct syntax *owner, size_t start) {
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   struct items items = {0};
   scan_forms(x, forms_from(owner, start), &items);
   if (!items.count || LAST(items).target) refuse_ending(x, owner, items);

@@ -13,7 +13,10 @@ enum { CHECK_LENGTH = 16 };
 
 /* Only those that were changed are recorded, so that limits suit the machine that runs it. */
 #define KEPT_OPTIONS(X)                                                                            \
-  X(engine) X(history) X(error_format) X(disabled) X(verify) X(stress) X(stack_limit) X(heap_limit)
+  X(engine)                                                                                        \
+  X(history)                                                                                       \
+  X(keeps_variables)                                                                               \
+  X(shows_variables) X(error_format) X(disabled) X(verify) X(stress) X(stack_limit) X(heap_limit)
 
 struct bundle_record {
   char kind;

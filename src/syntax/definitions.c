@@ -21,7 +21,7 @@ struct syntax *defined_name(struct expander *x, struct syntax *identifier) {
   return identifier;
 }
 
-static struct binding *count_definition(struct usage *usage, struct span span) {
+static struct binding *count_definition(struct global_use *usage, struct span span) {
   if (!usage->definitions++) usage->span = span;
   return usage->binding;
 }
@@ -35,7 +35,7 @@ struct binding *declare_hidden(struct expander *x, value name, struct span span)
 struct binding *declare_variable(struct expander *x, struct syntax *identifier, bool yielding) {
   identifier = defined_name(x, identifier);
   if (!x->scope) {
-    struct usage *usage = own_global(x, name_of(identifier));
+    struct global_use *usage = own_global(x, name_of(identifier));
     usage->binding->record = NULL;
     sight(x, identifier, usage->binding, SIGHTED_DEFINITION);
     return count_definition(usage, identifier->span);
@@ -213,7 +213,7 @@ static struct node *expand_values_item(struct expander *x, const struct item *it
   struct span span = item->form->span;
   struct node *receive = make_node(x, NODE_RECEIVE, span);
   receive->receive.producer = expand(x, item->expression);
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   struct clause clause = bind_formals(x, item->form, item->form->items[1]);
   leave_scope(x, scope);
   clause.body = make_core_call(x, "vector", clause.required + clause.has_rest, NULL, span);

@@ -110,7 +110,7 @@ bool attempt(struct expander *x, void (*work)(struct expander *, void *), void *
   value condition = x->rt->roots[ROOT_CONDITION];
   if (fixnum_value(as_condition(condition)->kind) >= CONDITION_LIMIT)
     raise_condition(x->rt, condition);
-  leave_scope(x, (struct scope){0});
+  leave_scope(x, (struct scope_mark){0});
   x->pending.count = x->phase = 0;
   supervisor->mistake(x->rt, supervisor->context, unscanned);
   return false;
@@ -149,16 +149,16 @@ void check_limits(struct expander *x, const struct syntax *at) {
 
 serial next_serial(instance *rt) { return ++rt->libraries->last_serial; }
 
-struct scope enter_scope(struct expander *x) {
-  struct scope scope = {x->scope, x->bound.count};
+struct scope_mark enter_scope(struct expander *x) {
+  struct scope_mark scope = {x->scope, x->bound.count};
   x->scope = next_serial(x->rt);
   if (!scope.outer) x->outermost_scope = x->scope;
   return scope;
 }
 
-void leave_scope(struct expander *x, struct scope scope) {
+void leave_scope(struct expander *x, struct scope_mark scope) {
   while (x->bound.count > scope.bound) {
-    struct local *local = POP(x->bound);
+    struct scoped_name *local = POP(x->bound);
     map_enter(&x->locals, local->key)->pointer = local->shadowed;
     if (local->scope <= x->observed_scope) remember_local(x, local);
   }
@@ -172,18 +172,18 @@ void bind_local(struct expander *x, struct syntax *identifier, struct binding *b
 }
 
 struct binding *local_binding(const struct expander *x, uintptr_t key) {
-  const struct local *local = map_get(&x->locals, key);
+  const struct scoped_name *local = map_get(&x->locals, key);
   return local ? local->binding : NULL;
 }
 
 void bind_key(struct expander *x, uintptr_t key, struct syntax *identifier, struct binding *binding,
               bool yielding) {
-  struct local *shadowed = map_get(&x->locals, key);
+  struct scoped_name *shadowed = map_get(&x->locals, key);
   if (shadowed && shadowed->scope == x->scope && !shadowed->yielding)
     syntax_error(x->rt, identifier, "%s is bound twice in the same scope",
                  syntax_describe(x->rt, identifier));
-  struct local *local = NEW(x->arena, struct local);
-  *local = (struct local){key, binding, shadowed, next_serial(x->rt), x->scope, yielding};
+  struct scoped_name *local = NEW(x->arena, struct scoped_name);
+  *local = (struct scoped_name){key, binding, shadowed, next_serial(x->rt), x->scope, yielding};
   map_enter(&x->locals, key)->pointer = local;
   PUSH(x->tables, x->bound, local);
 }
@@ -236,10 +236,10 @@ void bind_toplevel(struct expander *x, struct name name, struct binding *binding
   replace_entry(x, name, entry);
 }
 
-struct usage *usage_of(struct expander *x, struct binding *global) {
-  struct usage *usage = map_get(&x->usage_index, (uintptr_t)global->global);
+struct global_use *usage_of(struct expander *x, struct binding *global) {
+  struct global_use *usage = map_get(&x->usage_index, (uintptr_t)global->global);
   if (usage) return usage;
-  usage = NEW(x->tables, struct usage);
+  usage = NEW(x->tables, struct global_use);
   usage->binding = global;
   map_enter(&x->usage_index, (uintptr_t)global->global)->pointer = usage;
   PUSH(x->tables, x->usages, usage);
@@ -248,9 +248,9 @@ struct usage *usage_of(struct expander *x, struct binding *global) {
 
 /* A variable takes the place of an imported one for earlier forms too, as it would if each form
  * ran before the next was read. One that was in use before the import cannot do that. */
-struct usage *own_global(struct expander *x, struct name name) {
+struct global_use *own_global(struct expander *x, struct name name) {
   struct entry current = environment_find(x->rt, x->environment, name, LATEST);
-  struct usage *usage = usage_of(x, environment_global(x->rt, x->environment, name));
+  struct global_use *usage = usage_of(x, environment_global(x->rt, x->environment, name));
   if (current.binding && current.imported && is_variable(current.binding) && !usage->definitions) {
     usage->import = current.binding;
     replace_entry(x, name, (struct entry){usage->binding, false, current.since, current.previous});
@@ -261,10 +261,10 @@ struct usage *own_global(struct expander *x, struct name name) {
 }
 
 /* If it `recalls`, it also looks in the scopes that have closed. */
-static inline const struct local *find_local(const struct expander *x, struct name name,
-                                             struct home home, bool recalls) {
+static inline const struct scoped_name *find_local(const struct expander *x, struct name name,
+                                                   struct home home, bool recalls) {
   if (!home.scope) return NULL;
-  const struct local *local =
+  const struct scoped_name *local =
       recalls && home.scope != x->scope ? recall_local(name_key(name), home) : NULL;
   if (!local && home.environment == x->environment) {
     local = map_get(&x->locals, name_key(name));
@@ -275,11 +275,11 @@ static inline const struct local *find_local(const struct expander *x, struct na
 
 /* For a name in the body of a splicing let-syntax: a binding within that, or one of its keywords.
  */
-static struct meaning resolve_spliced(struct expander *x, struct name name, struct home home,
-                                      bool recalls) {
-  const struct local *local = find_local(x, name, home, recalls);
+static struct resolution resolve_spliced(struct expander *x, struct name name, struct home home,
+                                         bool recalls) {
+  const struct scoped_name *local = find_local(x, name, home, recalls);
   if (local && local->scope > name.alias->since)
-    return (struct meaning){local->binding, false, home.environment, name, local->serial};
+    return (struct resolution){local->binding, false, home.environment, name, local->serial};
   struct alias marked = {.marks = name.alias->splice};
   struct name keyword = {name.symbol, &marked};
   home = name.alias->home;
@@ -288,41 +288,41 @@ static struct meaning resolve_spliced(struct expander *x, struct name name, stru
       local        ? local->binding
       : home.scope ? NULL
                    : environment_find(x->rt, home.environment, keyword, LATEST).binding;
-  return (struct meaning){binding, false, home.environment, name, local ? local->serial : 0};
+  return (struct resolution){binding, false, home.environment, name, local ? local->serial : 0};
 }
 
-static inline struct meaning search(struct expander *x, struct name name, struct home home,
-                                    bool recalls) {
+static inline struct resolution search(struct expander *x, struct name name, struct home home,
+                                       bool recalls) {
   serial known = 0;
   for (;; home = name.alias->home, name.alias = name.alias->parent) {
     if (!known) known = home.binding;
     if (name.alias && name.alias->splice) {
-      struct meaning meaning = resolve_spliced(x, name, home, recalls);
+      struct resolution meaning = resolve_spliced(x, name, home, recalls);
       if ((meaning.binding || meaning.local) && meaning.local >= known) return meaning;
       continue;
     }
-    const struct local *local = find_local(x, name, home, recalls);
+    const struct scoped_name *local = find_local(x, name, home, recalls);
     if (local && local->serial >= known)
-      return (struct meaning){local->binding, false, home.environment, name, local->serial};
+      return (struct resolution){local->binding, false, home.environment, name, local->serial};
     if (name.alias && (known || name.alias->since)) continue;
-    if (known) return (struct meaning){NULL, false, home.environment, name, known};
+    if (known) return (struct resolution){NULL, false, home.environment, name, known};
 
     uint64_t time = home.environment == x->environment ? x->time : LATEST;
     struct entry entry = environment_find(x->rt, home.environment, name, time);
     if (entry.binding || !name.alias)
-      return (struct meaning){entry.binding, entry.imported, home.environment, name, 0};
+      return (struct resolution){entry.binding, entry.imported, home.environment, name, 0};
   }
 }
 
-struct meaning resolve_in(struct expander *x, struct name name, struct home home) {
+struct resolution resolve_in(struct expander *x, struct name name, struct home home) {
   return search(x, name, home, false);
 }
 
-struct meaning resolve_kept(struct expander *x, struct name name, struct home home) {
+struct resolution resolve_kept(struct expander *x, struct name name, struct home home) {
   return search(x, name, home, true);
 }
 
-struct meaning resolve(struct expander *x, const struct syntax *identifier) {
+struct resolution resolve(struct expander *x, const struct syntax *identifier) {
   return resolve_in(x, name_of(identifier), current_home(x));
 }
 
@@ -335,7 +335,7 @@ const char *keyword_spelling(enum keyword keyword) {
   return spellings[keyword];
 }
 
-static bool means_keyword(struct meaning meaning, enum keyword keyword) {
+static bool means_keyword(struct resolution meaning, enum keyword keyword) {
   if (!meaning.binding) return same_spelling(meaning.name.symbol, keyword_spelling(keyword));
   return meaning.binding->kind == BINDING_KEYWORD && meaning.binding->keyword == keyword;
 }
@@ -344,7 +344,7 @@ bool is_keyword(struct expander *x, const struct syntax *s, enum keyword keyword
   return is_identifier(s) && means_keyword(resolve(x, s), keyword);
 }
 
-bool same_meaning(struct meaning a, struct meaning b) {
+bool same_meaning(struct resolution a, struct resolution b) {
   if (a.binding && b.binding) return a.binding == b.binding;
   if (a.local || b.local) return a.local == b.local;
   if (!a.binding && !b.binding) return same(a.name.symbol, b.name.symbol);

@@ -18,7 +18,7 @@ enum {
 };
 
 /* What one top level does with one of its globals. */
-struct usage {
+struct global_use {
   struct binding *binding;
   uint32_t definitions;
   bool assigned;
@@ -37,10 +37,10 @@ struct usage {
 };
 
 /* One binding of a name in a scope. */
-struct local {
+struct scoped_name {
   uintptr_t key;
   struct binding *binding; /* NULL once the scope has closed */
-  struct local *shadowed;
+  struct scoped_name *shadowed;
   serial serial, scope;
   bool yielding;
 };
@@ -67,11 +67,11 @@ struct expander {
   uint64_t time;                   /* on the environment's clock, of the form being expanded */
 
   serial scope;      /* the innermost, or zero at top level */
-  struct map locals; /* from the key of a name to its innermost struct local */
-  ARRAY(struct local *) bound;
+  struct map locals; /* from the key of a name to its innermost struct scoped_name */
+  ARRAY(struct scoped_name *) bound;
 
   struct map usage_index; /* by global */
-  ARRAY(struct usage *) usages;
+  ARRAY(struct global_use *) usages;
   ARRAY(struct binding *) mentions;      /* each reference to a global, in order */
   ARRAY(struct replaced_entry) replaced; /* to put back if the expansion raises */
   bool copied_import;                    /* a set! has given an imported name its own variable */
@@ -113,14 +113,14 @@ void check_limits(struct expander *x, const struct syntax *at);
 serial next_serial(instance *rt);
 
 /* What there was outside a scope. */
-struct scope {
+struct scope_mark {
   serial outer;
   size_t bound;
 };
 
 /* Leaving a scope also leaves all that were entered after it. */
-struct scope enter_scope(struct expander *x);
-void leave_scope(struct expander *x, struct scope scope);
+struct scope_mark enter_scope(struct expander *x);
+void leave_scope(struct expander *x, struct scope_mark scope);
 /* Binds a name in the innermost scope, where it must be new unless that binding was `yielding`. */
 void bind_local(struct expander *x, struct syntax *identifier, struct binding *binding,
                 bool yielding);
@@ -137,11 +137,11 @@ struct variable *bind_variable(struct expander *x, struct syntax *identifier);
 /* Gives a name a new meaning at top level, from this form on. */
 void bind_toplevel(struct expander *x, struct name name, struct binding *binding, bool imported);
 /* Puts the top level's own variable in the place of a name, and gives its usage. */
-struct usage *own_global(struct expander *x, struct name name);
-struct usage *usage_of(struct expander *x, struct binding *global);
+struct global_use *own_global(struct expander *x, struct name name);
+struct global_use *usage_of(struct expander *x, struct binding *global);
 
 /* Where a search for a name ended. */
-struct meaning {
+struct resolution {
   struct binding *binding; /* NULL if it is unbound */
   bool imported;
   struct environment *environment;
@@ -152,11 +152,11 @@ struct meaning {
 static inline struct home current_home(const struct expander *x) {
   return (struct home){x->environment, x->scope, 0};
 }
-struct meaning resolve_in(struct expander *x, struct name name, struct home home);
+struct resolution resolve_in(struct expander *x, struct name name, struct home home);
 /* The same for a name that may have outlived its scopes: see procedural/closed_scopes.c. */
-struct meaning resolve_kept(struct expander *x, struct name name, struct home home);
-struct meaning resolve(struct expander *x, const struct syntax *identifier);
-bool same_meaning(struct meaning a, struct meaning b);
+struct resolution resolve_kept(struct expander *x, struct name name, struct home home);
+struct resolution resolve(struct expander *x, const struct syntax *identifier);
+bool same_meaning(struct resolution a, struct resolution b);
 /* Whether `s` names that keyword. So does its usual spelling, if that is unbound. */
 bool is_keyword(struct expander *x, const struct syntax *s, enum keyword keyword);
 const char *keyword_spelling(enum keyword keyword);
@@ -279,7 +279,7 @@ void finish_toplevel(struct expander *x, struct items items);
 struct node *make_definition(struct expander *x, struct global *global, struct node *initial,
                              struct span span);
 /* Notes what a name means that a template has as an operand, or that a transformer quotes. */
-void note_exposed(struct expander *x, struct meaning meaning, bool is_assigned);
+void note_exposed(struct expander *x, struct resolution meaning, bool is_assigned);
 void queue_form(instance *rt, struct node *node, struct unit *unit);
 
 /* features.c and files.c: the forms that these stand for. */

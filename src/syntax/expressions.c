@@ -24,7 +24,7 @@ static struct syntax *expand_as_variable(struct expander *x, struct syntax *form
   bool assigns =
       head && head->kind == BINDING_KEYWORD && head->keyword == KEYWORD_SET && form->count > 1;
   const struct syntax *name = assigns ? form->items[1] : form;
-  struct meaning meaning = is_identifier(name) ? resolve(x, name) : (struct meaning){0};
+  struct resolution meaning = is_identifier(name) ? resolve(x, name) : (struct resolution){0};
   if (!meaning.binding || meaning.binding->kind != BINDING_MACRO) return NULL;
   const struct macro *macro = current_macro(x, meaning.binding);
   if (!macro->transformer || (assigns && !is_variable_transformer(x->rt, macro))) return NULL;
@@ -52,7 +52,7 @@ struct syntax *expand_head(struct expander *x, struct syntax *form, struct bindi
 }
 
 /* An unbound name gets a global with no definition, so it is an error only if it is reached. */
-static struct binding *variable_of(struct expander *x, struct meaning meaning,
+static struct binding *variable_of(struct expander *x, struct resolution meaning,
                                    struct syntax *identifier) {
   if (!meaning.binding && meaning.local)
     syntax_error(x->rt, identifier, "%s: this name has been taken out of the scope of its binding",
@@ -209,7 +209,7 @@ struct clause bind_formals(struct expander *x, const struct syntax *form, struct
 static void expand_clause(struct expander *x, struct node *lambda, size_t index,
                           const struct syntax *form, struct syntax *formals, struct syntax *owner,
                           size_t start) {
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   struct clause *clause = &lambda->lambda.clauses[index];
   struct node **body = bind_parameters(x, form, formals, clause);
   if (start < owner->count)
@@ -246,7 +246,7 @@ struct node *expand_case_lambda(struct expander *x, struct syntax *form) {
 }
 
 /* Where there are no imports to speak of, set! of a standard name acts on a copy of it. */
-static struct binding *copy_import(struct expander *x, struct meaning meaning,
+static struct binding *copy_import(struct expander *x, struct resolution meaning,
                                    struct syntax *identifier) {
   enum environment_kind kind = x->environment->kind;
   bool latest =
@@ -256,7 +256,7 @@ static struct binding *copy_import(struct expander *x, struct meaning meaning,
     syntax_error(x->rt, identifier, "set!: %s is imported, and cannot be assigned",
                  syntax_describe(x->rt, identifier));
   x->copied_import = true;
-  struct usage *usage = own_global(x, meaning.name);
+  struct global_use *usage = own_global(x, meaning.name);
   usage->needs_import = true;
   return usage->binding;
 }
@@ -264,7 +264,7 @@ static struct binding *copy_import(struct expander *x, struct meaning meaning,
 struct node *expand_set(struct expander *x, struct syntax *form) {
   expect_list(x->rt, form, form, 3, 3, "(set! name expression)");
   struct syntax *identifier = expect_identifier(x->rt, form, form->items[1]);
-  struct meaning meaning = resolve(x, identifier);
+  struct resolution meaning = resolve(x, identifier);
   struct binding *variable = variable_of(x, meaning, identifier);
   if (meaning.binding && meaning.imported) variable = copy_import(x, meaning, identifier);
   if (variable->kind == BINDING_PRIMITIVE ||

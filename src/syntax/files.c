@@ -186,6 +186,7 @@ static const struct source *included_source(struct expander *x, const struct syn
       embedded ? embedded_source(rt, embedded)
                : read_source_file(x, path, name, includer && includer->vouched);
   map_enter(&x->include_depths, (uintptr_t)source)->word = depth;
+  if (!source->built_in) note_library_file(x, source);
   if (observer_of(x)) observer_of(x)->see_inclusion(observer_of(x), includer, source);
   return source;
 }

@@ -61,7 +61,7 @@ static void reach_from(struct expander *x, struct item *item) {
   while (work.count) {
     item = POP(work);
     for (size_t i = item->first_mention; i < item->mention_end; i++) {
-      struct usage *usage = usage_of(x, x->mentions.items[i]);
+      struct global_use *usage = usage_of(x, x->mentions.items[i]);
       usage->reached = true;
       while (usage->asleep.count) {
         struct item *woken = POP(usage->asleep);
@@ -75,7 +75,7 @@ static void reach_from(struct expander *x, struct item *item) {
 static void find_early_reads(struct expander *x, struct items items) {
   FOR_EACH (i, items) {
     struct item *item = &items.items[i];
-    struct usage *usage = item->target ? usage_of(x, item->target) : NULL;
+    struct global_use *usage = item->target ? usage_of(x, item->target) : NULL;
     if (usage && !usage->reached && item->node->kind == NODE_LAMBDA)
       PUSH(x->arena, usage->asleep, item);
     else
@@ -86,7 +86,7 @@ static void find_early_reads(struct expander *x, struct items items) {
   }
 }
 
-static void settle_global(struct expander *x, const struct usage *usage) {
+static void settle_global(struct expander *x, const struct global_use *usage) {
   struct global *global = usage->binding->global;
   bool copied = usage->import && usage->needs_import;
   if (!usage->definitions && !copied) return;
@@ -101,7 +101,7 @@ static void settle_global(struct expander *x, const struct usage *usage) {
 }
 
 /* R6RS lets no other library assign a variable, and a program's macros stay at home. */
-void note_exposed(struct expander *x, struct meaning meaning, bool is_assigned) {
+void note_exposed(struct expander *x, struct resolution meaning, bool is_assigned) {
   if (x->environment->kind != ENVIRONMENT_LIBRARY || meaning.environment != x->environment ||
       meaning.local || meaning.imported || x->is_r6rs_library)
     return;
@@ -114,7 +114,8 @@ static void mark_exposed(struct expander *x) {
   FOR_EACH (i, x->exposed) {
     struct binding *binding =
         environment_find(x->rt, x->environment, x->exposed.items[i].name, LATEST).binding;
-    struct usage *usage = binding && binding->kind == BINDING_GLOBAL ? usage_of(x, binding) : NULL;
+    struct global_use *usage =
+        binding && binding->kind == BINDING_GLOBAL ? usage_of(x, binding) : NULL;
     if (usage && usage->value &&
         (x->exposed.items[i].is_assigned ||
          (usage->value->kind != NODE_LAMBDA && !binding->record)))
@@ -130,7 +131,7 @@ void finish_toplevel(struct expander *x, struct items items) {
 
   ARRAY(struct node *) forms = {0};
   FOR_EACH (i, x->usages) {
-    struct usage *usage = x->usages.items[i];
+    struct global_use *usage = x->usages.items[i];
     /* At the REPL, a definition that fails must not lose the name. */
     if (x->environment->kind == ENVIRONMENT_INTERACTION) usage->needs_import = true;
     if (!usage->import || !usage->needs_import) continue;
@@ -148,5 +149,8 @@ void finish_toplevel(struct expander *x, struct items items) {
   FOR_EACH (i, x->usages) settle_global(x, x->usages.items[i]);
   const struct supervisor *supervisor = expansion_supervisor(x->rt);
   if (x->has_assertions && supervisor->judge) supervisor->judge(x->rt, forms.items, forms.count);
+  for (size_t i = 0; supervisor->revise && i < forms.count; i++)
+    forms.items[i] = supervisor->revise(
+        x->rt, (struct toplevel_form){forms.items[i], x->unit, false}, x->environment);
   FOR_EACH (i, forms) queue_form(x->rt, forms.items[i], x->unit);
 }

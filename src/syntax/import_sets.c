@@ -36,6 +36,7 @@ static struct import_set import_library(struct expander *x, const struct syntax 
                  name.text, version_text(x, library->version),
                  syntax_describe(x->rt, name.version));
   x->environment->knows_r6rs |= library->is_r6rs;
+  set.library = library;
   set.family = family_of(name, library);
   set.rest = library->built_in;
   set.names.count = set.names.capacity = library->exports.count;

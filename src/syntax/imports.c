@@ -199,6 +199,9 @@ void import_declaration(struct expander *x, struct syntax *form) {
   expect_list(x->rt, form, form, 1, ANY_LENGTH, "(import import-set ...)");
   struct forms specifications = forms_from(form, 1);
   struct import_set *sets = NEW_ARRAY(x->arena, struct import_set, specifications.count);
+  const struct supervisor *supervisor = expansion_supervisor(x->rt);
+  bool renews = supervisor->on_import && x->environment->kind == ENVIRONMENT_INTERACTION;
+  if (renews) review_libraries(x->rt);
   FOR_EACH (i, specifications) {
     if (is_textbook(x) && is_whole_prelude(specifications.items[i])) continue; /* inherited */
     sets[i] = import_set(x, form, specifications.items[i]);
@@ -207,4 +210,6 @@ void import_declaration(struct expander *x, struct syntax *form) {
   }
   bind_sets(x, sets, specifications.count, true);
   bind_sets(x, sets, specifications.count, false);
+  for (size_t i = 0; renews && i < specifications.count; i++)
+    if (sets[i].library) supervisor->on_import(x->rt, sets[i].specification->span, sets[i].library);
 }

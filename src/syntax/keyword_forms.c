@@ -96,7 +96,7 @@ static struct binding **expand_transformers(struct expander *x, const struct syn
 struct node *expand_syntax_parameterize(struct expander *x, struct syntax *form) {
   const struct syntax *bindings = expect_bindings(x, form, 1);
   struct binding **macros = expand_transformers(x, bindings, false);
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   FOR_EACH (i, *bindings) {
     struct syntax **pair = bindings->items[i]->items;
     struct binding *parameter = resolve(x, pair[0]).binding;
@@ -116,7 +116,7 @@ struct node *expand_syntax_parameterize(struct expander *x, struct syntax *form)
 static struct node *expand_local_macros(struct expander *x, struct syntax *form, bool recursive) {
   const struct syntax *bindings = expect_bindings(x, form, 1);
   struct binding **macros = recursive ? NULL : expand_transformers(x, bindings, false);
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   FOR_EACH (i, *bindings) {
     struct syntax **pair = bindings->items[i]->items;
     bind_local(x, pair[0],

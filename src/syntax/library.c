@@ -14,14 +14,17 @@ struct library *loaded_library(instance *rt, const char *name) {
   value key = symbol_intern(rt, name, strlen(name));
   const struct map *libraries = &library_table(rt)->libraries;
   if (!map_get(libraries, key.bits)) revive_library(rt, name);
-  return map_get(libraries, key.bits);
+  struct library *library = map_get(libraries, key.bits);
+  return library && !library->is_outdated ? library : NULL;
 }
 
 static void enter_library(instance *rt, const char *name, struct library *library) {
   struct library_table *table = library_table(rt);
   struct map_entry *entry = map_enter(&table->libraries, symbol_pinned(rt, name).bits);
-  if (entry->pointer) table->import_environments = (struct map){.arena = &rt->permanent};
+  const struct library *old = entry->pointer;
   entry->pointer = library;
+  if (old) table->import_environments = (struct map){.arena = &rt->permanent};
+  if (old && old->is_outdated) table->supervisor.on_renewal(rt, name);
 }
 
 static bool is_available(struct expander *x, struct library_name name) {
@@ -71,8 +74,12 @@ static struct library *load_library(struct expander *x, const struct source *sou
     if (!is_library_form(form) || form->count < 2)
       syntax_error(x->rt, form, "expected (define-library %s ...) or (library %s ...), got %s",
                    name.text, name.text, syntax_describe(x->rt, form));
-    if (!loaded_library(x->rt, parse_library_name(x, form, form->items[1]).text))
-      define_library(x, form);
+    const char *defined = parse_library_name(x, form, form->items[1]).text;
+    if (loaded_library(x->rt, defined)) continue;
+    define_library(x, form);
+    struct library *library = loaded_library(x->rt, defined);
+    library->has_own_file = true;
+    PUSH(&x->rt->permanent, library->files, source);
   }
   x->latest = latest;
   arena_release(x->arena, mark);
@@ -101,12 +108,14 @@ static struct library *built_in_library(struct expander *x, struct library_name 
   return library;
 }
 
-const struct library *find_library(struct expander *x, struct library_name name,
-                                   const struct syntax *at) {
-  if (is_built_in_text(at)) return built_in_library(x, name, at);
+static struct library *users_library(struct expander *x, struct library_name name,
+                                     const struct syntax *at) {
   refuse_circular_import(x, name, at);
   struct library *library = loaded_library(x->rt, name.text);
   if (library) return library;
+  value key = symbol_intern(x->rt, name.text, strlen(name.text));
+  if (renew_in_place(x, map_get(&library_table(x->rt)->libraries, key.bits)))
+    return loaded_library(x->rt, name.text);
   const char *path = find_library_file(x, name);
   if (path) return load_library(x, read_source_file(x, path, at, true), name, at);
   if (is_replaced(x->rt, name))
@@ -114,6 +123,15 @@ const struct library *find_library(struct expander *x, struct library_name name,
              "import: --replace names the library %s, but there is no file for it", name.text);
   library = built_in_library(x, name, at);
   enter_library(x->rt, name.text, library);
+  return library;
+}
+
+const struct library *find_library(struct expander *x, struct library_name name,
+                                   const struct syntax *at) {
+  if (is_built_in_text(at)) return built_in_library(x, name, at);
+  struct library *library = users_library(x, name, at);
+  if (x->importer && !library->built_in)
+    PUSH(&x->rt->permanent, x->importer->library->imports, library);
   return library;
 }
 
@@ -156,7 +174,7 @@ static void expand_library(struct expander *x, void *context) {
   struct definition *definition = context;
   x->unit->home = definition->form->span.source;
   note_library(x->rt, definition->name.text, definition->form, x->environment);
-  definition->library = NEW(&x->unit->arena, struct library);
+  definition->library->definition = definition->form->span;
   definition->library->version = parse_version(x, definition->form, definition->name);
   struct library_parts parts = library_parts(x, definition->form);
   x->is_r6rs_library = definition->library->is_r6rs = parts.is_r6rs;
@@ -177,11 +195,12 @@ void define_library(struct expander *x, struct syntax *form) {
     syntax_error(rt, form->items[1], "%s: %s is built in, and cannot be defined again",
                  symbol_name(form->items[0]->datum), name.text);
 
-  struct definition definition = {.form = form, .name = name};
+  struct definition definition = {form, name, NEW(&rt->permanent, struct library)};
+  struct importer importer = {name.text, x->importer, definition.library};
   run_expander((struct expander){.rt = rt,
                                  .unit = unit_create(rt, true),
                                  .environment = environment_create(rt, ENVIRONMENT_LIBRARY),
-                                 .importer = &(struct importer){name.text, x->importer}},
+                                 .importer = &importer},
                expand_library, &definition);
   enter_library(rt, name.text, definition.library);
 }

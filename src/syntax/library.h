@@ -22,6 +22,11 @@ struct library {
   bool is_r6rs;
   const struct catalogue_library *built_in; /* NULL unless it is */
   struct environment *host_environment;     /* NULL unless the host defines it */
+  /* For renewal.c: */
+  ARRAY(const struct source *) files;
+  ARRAY(struct library *) imports;
+  struct span definition;
+  bool has_own_file, is_outdated;
 };
 
 #define BUILT_IN_EXTENSION ".sld"
@@ -38,6 +43,7 @@ struct library_name {
 struct importer {
   const char *name;
   const struct importer *outer;
+  struct library *library;
 };
 
 static inline bool is_built_in_text(const struct syntax *s) {
@@ -62,7 +68,7 @@ const char *version_text(struct expander *x, struct library_version version);
 
 /* library.c */
 
-/* What a program gets by that name, written out. NULL if it has not been loaded. */
+/* What a program gets by that name, written out. NULL if it has not been loaded, or is outdated. */
 struct library *loaded_library(instance *rt, const char *name);
 /* The library that `reference` asks for: (srfi :1) is (srfi 1), unless it is a library itself. */
 struct library_name imported_name(struct expander *x, const struct syntax *form,
@@ -74,6 +80,15 @@ bool library_exists(struct expander *x, const struct syntax *form, struct syntax
 void define_library(struct expander *x, struct syntax *form);
 /* Expands a built-in library's definition, unless that has been done. Gives its environment. */
 struct environment *open_built_in_library(instance *rt, const struct catalogue_library *library);
+
+/* renewal.c */
+
+/* Counts a file among those of the library that is being expanded, if there is one. */
+void note_library_file(struct expander *x, const struct source *source);
+/* Reads the files of all libraries again, and marks those that are outdated. */
+void review_libraries(instance *rt);
+/* Defines a library again from the same text, unless it is NULL or has a file of its own. */
+bool renew_in_place(struct expander *x, const struct library *outdated);
 
 /* catalogue.c */
 
@@ -121,6 +136,7 @@ enum import_family { FROM_R7RS, FROM_R6RS, FROM_ELSEWHERE };
 /* Some names that are listed, and the rest of a built-in library, whose names are not. */
 struct import_set {
   struct syntax *specification;
+  const struct library *library;
   enum import_family family;
   ARRAY(struct export) names;
   const struct catalogue_library *rest; /* or NULL */

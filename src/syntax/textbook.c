@@ -155,7 +155,7 @@ struct node *expand_nested_procedure(struct expander *x, struct syntax *form) {
   struct forms headers = {0};
   for (struct syntax *s = form->items[1]; s->kind == SYNTAX_LIST; s = s->items[0])
     PUSH(x->arena, headers, s);
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   struct node *outermost = NULL, **hole = &outermost;
   while (headers.count) {
     struct syntax *formals = syntax_rest(x->arena, POP(headers), 1);

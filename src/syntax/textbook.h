@@ -40,6 +40,6 @@ struct node *expand_nested_procedure(struct expander *x, struct syntax *form);
 bool entry_yields(instance *rt, const struct environment *environment, struct name name,
                   const struct entry *entry);
 /* The variable to refer to in the place of a name that may yet be defined, or NULL. */
-struct binding *yielded_variable(struct expander *x, struct meaning meaning);
+struct binding *yielded_variable(struct expander *x, struct resolution meaning);
 
 #endif

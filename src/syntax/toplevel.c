@@ -74,8 +74,12 @@ static void expand_whole_file(struct expander *x, void *context) {
   program->expanded = true;
 }
 
-static bool expand_file(instance *rt, const struct source *source, bool regardless) {
+void seek_libraries_beside(instance *rt, const struct source *source) {
   library_table(rt)->program_directory = directory_of(&rt->permanent, source->name);
+}
+
+static bool expand_file(instance *rt, const struct source *source, bool regardless) {
+  seek_libraries_beside(rt, source);
   struct program program = {source, regardless, false};
   run_expander((struct expander){.rt = rt,
                                  .unit = unit_create(rt, true),
@@ -86,7 +90,7 @@ static bool expand_file(instance *rt, const struct source *source, bool regardle
 
 bool expand_program(instance *rt, const struct source *source) {
   bool is_whole = expand_file(rt, source, false);
-  rt->has_whole_program = is_whole && !rt->host;
+  rt->has_whole_program = is_whole && !rt->host && !is_true(rt->roots[ROOT_DEBUGGER]);
   return is_whole;
 }
 
@@ -135,6 +139,56 @@ bool expand_next_form(instance *rt, const struct source *source, size_t *offset,
   struct cursor cursor = {source, offset, fold_case, false};
   run_in_new_unit(rt, environment, expand_at_cursor, &cursor);
   return cursor.found;
+}
+
+struct scoped_text {
+  struct source_reader reader;
+  value variables;
+  struct forms names, body;
+  struct node *lambda;
+};
+
+static struct node *expand_scoped_text(struct expander *x, const struct item *item) {
+  struct scoped_text *text = item->context;
+  text->lambda = make_lambda(x, LAMBDA_GENERATED, 1, item->form->span);
+  struct clause *clause = text->lambda->lambda.clauses;
+  struct scope_mark scope = enter_scope(x);
+  clause->required = (uint32_t)text->names.count;
+  clause->parameters = NEW_ARRAY(&x->unit->arena, struct variable *, clause->required);
+  FOR_EACH (i, text->names) clause->parameters[i] = bind_variable(x, text->names.items[i]);
+  clause->body = expand_sequence(x, text->body, item->form->span);
+  leave_scope(x, scope);
+  FOR_EACH (i, text->names)
+    if (clause->parameters[i]->assigned)
+      syntax_error(x->rt, item->form, "set!: the debugger cannot assign the local variable %s",
+                   symbol_name(clause->parameters[i]->name));
+  return text->lambda;
+}
+
+static void read_scoped_text(struct expander *x, void *context) {
+  struct scoped_text *text = context;
+  for (value rest = text->variables; is_pair(rest); rest = cdr(rest))
+    PUSH(x->arena, text->names,
+         syntax_from_datum(x->arena, car(car(rest)), (struct span){0}, NULL));
+  text->reader.textbook = is_textbook(x);
+  for (struct syntax *form; (form = syntax_read(x->arena, &text->reader));)
+    PUSH(x->arena, text->body, form);
+  if (!text->body.count)
+    raise_at(x->rt, CONDITION_SYNTAX, (struct span){0}, NULL, "expected an expression");
+  struct items items = {0};
+  add_item(x, &items,
+           (struct item){.kind = ITEM_DEFERRED,
+                         .form = text->body.items[0],
+                         .make = expand_scoped_text,
+                         .context = text});
+  finish_toplevel(x, items);
+}
+
+const struct node *expand_with_variables(instance *rt, const struct source *source, size_t offset,
+                                         struct environment *environment, value variables) {
+  struct scoped_text text = {{.source = source, .offset = offset}, .variables = variables};
+  run_in_new_unit(rt, environment, read_scoped_text, &text);
+  return text.lambda;
 }
 
 bool copies_import(const struct node *node) {

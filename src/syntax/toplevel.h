@@ -12,6 +12,7 @@
 
 struct environment;
 struct expander;
+struct library;
 struct place;
 struct syntax;
 
@@ -55,6 +56,12 @@ struct supervisor {
    * ROOT_CONDITION, and the form is left out. What the form would have bound is then missing, if
    * `unscanned` is the form and not NULL. The forms that are queued are only fit to be examined. */
   void (*mistake)(instance *rt, void *context, const struct syntax *unscanned);
+  /* Gets each form last of all, and gives what is to be queued in its place. */
+  struct node *(*revise)(instance *rt, struct toplevel_form form, struct environment *environment);
+  /* With these two, an import at the REPL takes libraries as their files now are: see renewal.c.
+   * They are told of each library that is expanded again, and of each set that is imported. */
+  void (*on_renewal)(instance *rt, const char *name);
+  void (*on_import)(instance *rt, struct span set, const struct library *library);
   void *context;
   struct observer *observer; /* see sighting.h */
 };
@@ -67,6 +74,8 @@ struct supervisor *expansion_supervisor(instance *rt);
 bool expand_program(instance *rt, const struct source *source);
 /* Expands such a file whole after all, for it to be examined and not run. */
 void expand_as_script(instance *rt, const struct source *source);
+/* Both do this first. */
+void seek_libraries_beside(instance *rt, const struct source *source);
 
 /* Expands the first form of `source` at or after `*offset` and moves `*offset` past it, even if the
  * expansion then raises. Gives false at the end of the text. `*fold_case` carries #!fold-case. */
@@ -75,6 +84,11 @@ bool expand_next_form(instance *rt, const struct source *source, size_t *offset,
 
 /* Expands the argument of `eval`, in a unit of its own. */
 void expand_datum(instance *rt, value datum, struct environment *environment);
+
+/* Expands the expressions from `offset` on as the body of a lambda, and queues that. Its parameters
+ * are named by the cars of a list's items, and may not be assigned. */
+const struct node *expand_with_variables(instance *rt, const struct source *source, size_t offset,
+                                         struct environment *environment, value variables);
 
 /* Whether a form only gives an imported name, which is defined or assigned later, its own copy. */
 bool copies_import(const struct node *form);

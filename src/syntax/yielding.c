@@ -21,7 +21,7 @@ bool entry_yields(instance *rt, const struct environment *environment, struct na
          strcmp(catalogue[export->home].name, "(ringtail textbook)") != 0;
 }
 
-static bool may_be_defined_later(struct expander *x, struct meaning meaning) {
+static bool may_be_defined_later(struct expander *x, struct resolution meaning) {
   if (!meaning.imported || meaning.environment != x->environment ||
       x->environment->kind != ENVIRONMENT_INTERACTION)
     return false;
@@ -36,7 +36,7 @@ static struct binding *stand_in(struct expander *x, struct name name, struct bin
   return own;
 }
 
-struct binding *yielded_variable(struct expander *x, struct meaning meaning) {
+struct binding *yielded_variable(struct expander *x, struct resolution meaning) {
   if (!may_be_defined_later(x, meaning)) return NULL;
   return is_variable(meaning.binding) ? stand_in(x, meaning.name, meaning.binding)
                                       : environment_global(x->rt, x->environment, meaning.name);
@@ -44,7 +44,7 @@ struct binding *yielded_variable(struct expander *x, struct meaning meaning) {
 
 static struct node *make_thunk(struct expander *x, struct syntax *expression) {
   struct node *thunk = make_lambda(x, LAMBDA_WRAPPER, 1, syntax_error_span(expression));
-  struct scope scope = enter_scope(x);
+  struct scope_mark scope = enter_scope(x);
   thunk->lambda.clauses[0].body = expand(x, expression);
   leave_scope(x, scope);
   return thunk;
@@ -52,7 +52,7 @@ static struct node *make_thunk(struct expander *x, struct syntax *expression) {
 
 static struct node *call_by_name(struct expander *x, struct syntax *form, const char *procedure) {
   struct span span = syntax_error_span(form);
-  struct meaning meaning = resolve(x, form->items[0]);
+  struct resolution meaning = resolve(x, form->items[0]);
   struct binding *built_in = core_variable(x->rt, procedure);
   bool is_open = may_be_defined_later(x, meaning);
   struct forms operands = forms_from(form, 1);

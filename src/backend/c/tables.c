@@ -20,7 +20,7 @@ struct tables {
   instance *rt;
   struct archive *a;
   struct arena *arena;
-  struct roster infos, places, slot_sets, functions;
+  struct roster infos, places, variables, slot_sets, functions;
   ARRAY(struct function *) defined; /* by each top-level form, or NULL */
   /* For writing: */
   const struct plan *plan;
@@ -49,6 +49,31 @@ static void transfer_info(struct tables *t, const struct procedure_info **place)
   archive_span(a, &info->holder);
 }
 
+static void transfer_variable(struct tables *t, const struct place_variable **link) {
+  while (archive_share(t->a, &t->variables, link, sizeof **link)) {
+    struct place_variable *variable = writable(t, *link, sizeof *variable);
+    variable->name = archive_value(t->a, variable->name);
+    variable->constant = archive_value(t->a, variable->constant);
+    link = &variable->outer;
+  }
+}
+
+static void transfer_live_variables(struct tables *t, const struct live_variables **link) {
+  size_t bound = archive_number(t->a, *link ? (*link)->count + 1 : 0);
+  if (!bound) return;
+  size_t size = sizeof **link + (bound - 1) * sizeof(struct live_variable);
+  if (t->a->is_reading) *link = arena_allocate(t->arena, size);
+  struct live_variables *live = writable(t, *link, size);
+  live->count = bound - 1;
+  FOR_EACH (i, *live) {
+    transfer_variable(t, &live->items[i].variable);
+    TRANSFER(t->a, live->items[i].index);
+    TRANSFER(t->a, live->items[i].is_in_slot);
+    TRANSFER(t->a, live->items[i].is_float);
+    TRANSFER(t->a, live->items[i].is_boxed);
+  }
+}
+
 static void transfer_place(struct tables *t, const struct place **link) {
   struct archive *a = t->a;
   while (archive_share(a, &t->places, link, sizeof **link)) {
@@ -59,6 +84,7 @@ static void transfer_place(struct tables *t, const struct place **link) {
     TRANSFER(a, place->in_cycle);
     TRANSFER(a, place->is_self_call);
     TRANSFER(a, place->cons_cycle);
+    if (t->rt->options.keeps_variables) transfer_variable(t, &place->variables);
     link = &place->outer;
   }
 }
@@ -82,6 +108,7 @@ static struct site *transfer_site(struct tables *t, struct site *site) {
   TRANSFER_MENTION(a, ROSTER_UNITS, site->unit);
   transfer_place(t, &site->place);
   site->operation = archive_string(a, site->operation);
+  if (t->rt->options.keeps_variables) transfer_live_variables(t, &site->variables);
   return site;
 }
 

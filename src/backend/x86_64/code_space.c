@@ -172,8 +172,10 @@ static size_t take_block(instance *rt, struct unit *unit, size_t size) {
 }
 
 void code_space_free(instance *rt, struct unit *unit) {
-  for (const struct code_block *block = unit->code; block; block = block->next)
+  for (const struct code_block *block = unit->code; block; block = block->next) {
+    if (rt->options.marks_spots) forget_code(rt, block->offset, (size_t)1 << block->size_class);
     give_block(native_of(rt), block->offset, block->size_class);
+  }
 }
 
 static void publish(instance *rt, size_t offset, size_t size) {

@@ -15,6 +15,15 @@ label add_detour(struct emitter *e, enum condition_code condition,
   return detour.resume;
 }
 
+void note_spot(struct emitter *e, const struct instruction *instruction, size_t pushed) {
+  if (!e->graph->spots.count || !e->a->bytes) return;
+  uint32_t number = instruction ? instruction->spot : 0;
+  struct spot_range range = {e->a->origin + e->a->size,
+                             number ? e->graph->spots.items[number - 1] : NULL, pushed};
+  if (!e->spots.count || LAST(e->spots).spot != range.spot || LAST(e->spots).pushed != pushed)
+    PUSH(e->a->arena, e->spots, range);
+}
+
 static void note_site(struct emitter *e, const struct instruction *instruction) {
   if (e->a->bytes) *site_entry(native_of(e->rt), e->a->origin + e->a->size) = instruction->site;
 }
@@ -284,7 +293,7 @@ static size_t emit_instruction(struct emitter *e, const struct instruction *inst
 static void assemble_version(struct assembler *a, void *context) {
   struct emitter *e = context;
   e->a = a;
-  e->detours.count = e->constants.count = 0;
+  e->detours.count = e->constants.count = e->spots.count = 0;
   e->returns_elsewhere = false;
   FOR_EACH (i, e->graph->blocks) new_label(a);
   put_bytes(a, 0, ENTRY_OFFSET - WORD_SIZE);
@@ -296,15 +305,18 @@ static void assemble_version(struct assembler *a, void *context) {
     a->pads_branches = !block->cold && native_of(e->rt)->pads_branches;
     for (size_t i = 0; i < block->instructions.count;) {
       if (e->listing) list_instruction(e, &block->instructions.items[i], block->cold);
+      note_spot(e, &block->instructions.items[i], 0);
       i += emit_instruction(e, &block->instructions.items[i]);
     }
   }
   a->pads_branches = false;
+  note_spot(e, NULL, 0);
   FOR_EACH (i, e->detours) {
     bind_label(a, e->detours.items[i].start);
     e->block = NULL;
     if (e->listing) list_instruction(e, e->detours.items[i].instruction, true);
     e->detours.items[i].write(e, &e->detours.items[i]);
+    note_spot(e, NULL, 0);
   }
   if (e->listing) list_end(e);
   if (e->constants.count) align_code(a, WORD_SIZE);
@@ -319,7 +331,9 @@ const void *emit_code(struct emitter *e) {
   const char *name =
       is_symbol(procedure->info->name) ? symbol_name(procedure->info->name) : "lambda";
   e->stubs = &native_of(e->rt)->stubs;
-  return install_code(e->rt, procedure->unit, name, assemble_version, e) + ENTRY_OFFSET;
+  const uint8_t *code = install_code(e->rt, procedure->unit, name, assemble_version, e);
+  if (e->spots.count) keep_spots(e->rt, procedure->unit, e->spots.items, e->spots.count);
+  return code + ENTRY_OFFSET;
 }
 
 const void *emit_version(instance *rt, struct version *version, const struct graph *graph) {

@@ -216,20 +216,31 @@ static void emit_multiply(struct emitter *e, const struct instruction *instructi
   put_move(e->a, x.result, work);
 }
 
-/* These use rdx, which waits on the stack. */
-static void finish_with_rdx(struct emitter *e, int result, int from) {
+/* Between these two, a register waits on the stack. */
+static void borrow(struct emitter *e, const struct instruction *instruction, int reg) {
+  put_stack_operation(e->a, X86_PUSH, reg);
+  note_spot(e, instruction, 1);
+}
+
+static void give_back(struct emitter *e, const struct instruction *instruction, int reg) {
+  put_stack_operation(e->a, X86_POP, reg);
+  note_spot(e, instruction, 0);
+}
+
+static void finish_with_rdx(struct emitter *e, const struct instruction *instruction, int from) {
+  int result = register_of(instruction->result);
   put_move(e->a, result, from);
-  put_stack_operation(e->a, X86_POP, result == RDX ? RAX : RDX);
+  give_back(e, instruction, result == RDX ? RAX : RDX);
 }
 
 static void emit_multiply_high(struct emitter *e, const struct instruction *instruction) {
   struct binary x = binary_of(instruction, false);
-  put_stack_operation(e->a, X86_PUSH, RDX);
+  borrow(e, instruction, RDX);
   if (is_immediate(x.a)) load_general(e, RDX, x.a);
   load_general(e, RAX, x.b);
   put_instruction(e->a, X86_UNARY, UNARY_IMUL,
                   in_register(is_immediate(x.a) ? RDX : register_of(x.a)));
-  finish_with_rdx(e, x.result, RDX);
+  finish_with_rdx(e, instruction, RDX);
 }
 
 static machine_operand divisor_of(const struct instruction *division) {
@@ -238,6 +249,7 @@ static machine_operand divisor_of(const struct instruction *division) {
 }
 
 static void write_long_division(struct emitter *e, const struct detour *detour) {
+  note_spot(e, detour->instruction, 1);
   put_bytes(e->a, 0x9948, 2); /* cqo */
   put_instruction(e->a, X86_UNARY, UNARY_IDIV, divisor_of(detour->instruction));
   put_jump(e->a, CC_ALWAYS, detour->resume);
@@ -245,7 +257,7 @@ static void write_long_division(struct emitter *e, const struct detour *detour) 
 
 /* On many processors a division of 32 bits is several times quicker. */
 static void emit_divide(struct emitter *e, const struct instruction *division) {
-  put_stack_operation(e->a, X86_PUSH, RDX);
+  borrow(e, division, RDX);
   load_general(e, RAX, division->operands[0]);
   put_move(e->a, RDX, register_of(division->operands[1]));
   put_arithmetic(e->a, ALU_OR, RDX, in_register(RAX));
@@ -253,7 +265,7 @@ static void emit_divide(struct emitter *e, const struct instruction *division) {
   label resume = add_detour(e, CC_NOT_EQUAL, division, write_long_division);
   put_instruction(e->a, X86_UNARY_32, UNARY_DIV, divisor_of(division));
   bind_label(e->a, resume);
-  finish_with_rdx(e, register_of(division->result), division->operation == OP_DIVIDE ? RAX : RDX);
+  finish_with_rdx(e, division, division->operation == OP_DIVIDE ? RAX : RDX);
 }
 
 /* A variable count must be in rcx, which waits on the stack. */
@@ -266,10 +278,10 @@ static void emit_shift(struct emitter *e, const struct instruction *shift, int k
   }
   bool borrows = !is_register(x.b, RCX) && x.result != RCX;
   load_general(e, RAX, x.a);
-  if (borrows) put_stack_operation(e->a, X86_PUSH, RCX);
+  if (borrows) borrow(e, shift, RCX);
   load_general(e, RCX, x.b);
   put_instruction(e->a, X86_SHIFT_BY_CL, kind, in_register(RAX));
-  if (borrows) put_stack_operation(e->a, X86_POP, RCX);
+  if (borrows) give_back(e, shift, RCX);
   put_move(e->a, x.result, RAX);
 }
 

@@ -33,6 +33,7 @@ struct emitter {
   struct listing *listing;   /* NULL unless one is wanted */
   ARRAY(struct detour) detours;
   ARRAY(struct float_constant) constants;
+  ARRAY(struct spot_range) spots;
 };
 
 static inline int register_of(struct operand operand) { return machine_register(operand.index); }
@@ -48,6 +49,8 @@ static inline label successor_label(const struct block *block, size_t successor)
 label add_detour(struct emitter *e, enum condition_code condition,
                  const struct instruction *instruction,
                  void (*write)(struct emitter *, const struct detour *));
+/* Says whose spot the code has from here on, with so many words pushed. NULL is for none. */
+void note_spot(struct emitter *e, const struct instruction *instruction, size_t pushed);
 /* Calls a stub, and notes the instruction's site for the return address. */
 void call_stub(struct emitter *e, const void *stub, const struct instruction *instruction);
 

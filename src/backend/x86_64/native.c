@@ -39,4 +39,5 @@ const struct engine native_engine = {
     .make_stub = make_procedure_stub,
     .free_code = code_space_free,
     .survive_fork = code_space_survive_fork,
+    .probe = &native_probe,
 };

@@ -68,6 +68,7 @@ struct native {
   struct stubs stubs;
   bool pads_branches;
   FILE *perf_map;
+  struct map spot_tables; /* probe.c's */
 };
 
 static inline struct native *native_of(const instance *rt) { return rt->engine_state; }
@@ -87,6 +88,17 @@ void patch_code(instance *rt, const uint8_t *at, const void *bytes, size_t size)
  * or if that is NULL, as the instance. */
 const uint8_t *install_code(instance *rt, struct unit *unit, const char *name,
                             void (*assemble)(struct assembler *, void *), void *context);
+
+/* probe.c */
+struct spot_range {
+  const uint8_t *start;
+  const struct spot *spot; /* may be NULL, as that of the last is */
+  size_t pushed;
+};
+extern const struct probe native_probe;
+void keep_spots(instance *rt, struct unit *unit, const struct spot_range *ranges, size_t count);
+/* Forgets the spots and the sites of a block that is being freed. */
+void forget_code(instance *rt, size_t offset, size_t size);
 
 /* stubs.c */
 void make_shared_stubs(instance *rt);

@@ -8,7 +8,7 @@
 #include "syntax/procedural/procedural.h"
 
 struct closed_binding {
-  struct local local;
+  struct scoped_name local;
   serial end;       /* the last that was made in its scope */
   serial outermost; /* the scope around it that is at top level */
 };
@@ -23,7 +23,7 @@ struct home observed_home(struct expander *x) {
   return current_home(x);
 }
 
-void remember_local(struct expander *x, const struct local *local) {
+void remember_local(struct expander *x, const struct scoped_name *local) {
   struct arena *arena = x->environment->closed.arena = &x->rt->permanent;
   struct map_entry *entry = map_enter(&x->environment->closed, local->key);
   if (!entry->pointer) entry->pointer = NEW(arena, struct closed_bindings);
@@ -33,7 +33,7 @@ void remember_local(struct expander *x, const struct local *local) {
   PUSH(arena, *(struct closed_bindings *)entry->pointer, closed);
 }
 
-const struct local *recall_local(uintptr_t key, struct home home) {
+const struct scoped_name *recall_local(uintptr_t key, struct home home) {
   const struct closed_bindings *all = map_get(&home.environment->closed, key);
   if (!all) return NULL;
   size_t first = 0;

@@ -199,7 +199,7 @@ struct node *expand_syntax_case(struct expander *x, struct syntax *form) {
   for (size_t i = 3; i < form->count; i++) {
     const struct syntax *clause = expect_list(x->rt, form, form->items[i], 2, 3,
                                               "a clause (pattern result) or (pattern test result)");
-    struct scope scope = {x->scope, x->bound.count};
+    struct scope_mark scope = {x->scope, x->bound.count};
     struct node *choice = add_clause(x, &d, clause->items[0]);
     if (clause->count == 3)
       choice->branch.test = make_if(x, choice->branch.test, expand(x, clause->items[1]),
@@ -224,7 +224,7 @@ struct node *expand_syntax_rules(struct expander *x, struct syntax *form) {
   d.style.skips_keyword = true;
   FOR_EACH (i, rules) {
     const struct syntax *rule = expect_rule(x, form, rules.items[i]);
-    struct scope scope = {x->scope, x->bound.count};
+    struct scope_mark scope = {x->scope, x->bound.count};
     struct node *choice = add_clause(x, &d, rule->items[0]);
     choice->branch.then = expand_template(x, &d.style, rule->items[1], false);
     leave_scope(x, scope);

@@ -99,14 +99,14 @@ uintptr_t object_key(value identifier) {
 }
 
 /* While no expansion is under way there are no local bindings, and only top levels count. */
-struct meaning meaning_of_object(instance *rt, value identifier) {
+struct resolution meaning_of_object(instance *rt, value identifier) {
   struct expander *x = library_table(rt)->expander, idle;
   if (!x) *(x = &idle) = (struct expander){.rt = rt};
   const struct syntax_object *object = as_wrapped(identifier);
   struct name name = {object->datum, unpack_aliases(&rt->scratch, object->aliases)};
   struct home home = context_of(identifier)->home;
   if (!home.environment) home = current_home(x);
-  return home.environment ? resolve_kept(x, name, home) : (struct meaning){.name = name};
+  return home.environment ? resolve_kept(x, name, home) : (struct resolution){.name = name};
 }
 
 /* From a transformer's result to syntax. */

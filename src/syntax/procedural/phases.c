@@ -16,9 +16,9 @@
 
 struct search {
   struct expander *x;
-  struct map seen;           /* variables, and the units that must run */
-  ARRAY(struct node *) work; /* what is still to be walked */
-  ARRAY(struct usage *) own; /* the definitions that must run early */
+  struct map seen;                /* variables, and the units that must run */
+  ARRAY(struct node *) work;      /* what is still to be walked */
+  ARRAY(struct global_use *) own; /* the definitions that must run early */
   bool is_complete, has_expanded;
 };
 
@@ -47,7 +47,7 @@ static const struct unit *defining_unit(instance *rt, const struct global *globa
 
 /* The expansion of a definition sees none of the scopes that are open now. */
 static void expand_early(struct expander *x, void *context) {
-  struct usage *usage = context;
+  struct global_use *usage = context;
   const struct item item = usage->item ? x->items->items[usage->item - 1] : (struct item){0};
   x->scope = 0;
   x->phase = 0;
@@ -60,7 +60,7 @@ static void expand_early(struct expander *x, void *context) {
 
 struct early_expansion {
   struct expander *x;
-  struct usage *usage;
+  struct global_use *usage;
 };
 
 static void try_early(instance *rt, void *context) {
@@ -69,7 +69,7 @@ static void try_early(instance *rt, void *context) {
   expand_early(early->x, early->usage);
 }
 
-static void define_early(struct expander *x, struct usage *usage) {
+static void define_early(struct expander *x, struct global_use *usage) {
   struct expander before = *x;
   usage->is_being_expanded = true;
   bool succeeded = catch_conditions(x->rt, try_early, &(struct early_expansion){x, usage});
@@ -86,7 +86,7 @@ static void define_early(struct expander *x, struct usage *usage) {
 
 static void need_variable(struct search *s, struct global *global) {
   struct expander *x = s->x;
-  struct usage *usage = map_get(&x->usage_index, (uintptr_t)global);
+  struct global_use *usage = map_get(&x->usage_index, (uintptr_t)global);
   bool is_bound = !same(x->rt->slots[global->slot], UNBOUND);
   bool may_need_more = usage && usage->early && !usage->is_ready;
   if ((is_bound && !may_need_more) || map_enter(&s->seen, (uintptr_t)global)->word++) return;
@@ -142,7 +142,8 @@ static void walk(struct search *s, const struct node *node) {
 }
 
 static int compare_items(const void *left, const void *right) {
-  uint32_t a = (*(struct usage *const *)left)->item, b = (*(struct usage *const *)right)->item;
+  uint32_t a = (*(struct global_use *const *)left)->item,
+           b = (*(struct global_use *const *)right)->item;
   return (a > b) - (a < b);
 }
 
@@ -171,7 +172,7 @@ struct toplevel_forms find_needs(struct expander *x, const struct node *node, bo
   }
   if (s.own.count) qsort((void *)s.own.items, s.own.count, sizeof(void *), compare_items);
   FOR_EACH (i, s.own) {
-    struct usage *usage = s.own.items[i];
+    struct global_use *usage = s.own.items[i];
     usage->is_ready = s.is_complete;
     if (same(rt->slots[usage->binding->global->slot], UNBOUND))
       PUSH(x->arena, forms, (struct toplevel_form){usage->early, early_unit(x), false});

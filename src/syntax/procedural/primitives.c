@@ -20,7 +20,7 @@ static value bound_identifier_equal_p(instance *rt, value a, value b) {
 }
 
 static value free_identifier_equal_p(instance *rt, value a, value b) {
-  struct meaning first = meaning_of_object(rt, expect_identifier_object(rt, a));
+  struct resolution first = meaning_of_object(rt, expect_identifier_object(rt, a));
   return make_boolean(same_meaning(first, meaning_of_object(rt, expect_identifier_object(rt, b))));
 }
 

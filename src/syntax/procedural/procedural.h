@@ -64,9 +64,9 @@ void forget_early_definitions(struct expander *x);
 
 /* The current home, for the context of a syntax object. The scopes around it will be remembered. */
 struct home observed_home(struct expander *x);
-void remember_local(struct expander *x, const struct local *local);
+void remember_local(struct expander *x, const struct scoped_name *local);
 /* The innermost binding of a key around `home` whose scope has closed, or NULL. */
-const struct local *recall_local(uintptr_t key, struct home home);
+const struct scoped_name *recall_local(uintptr_t key, struct home home);
 
 /* objects.c */
 
@@ -84,7 +84,7 @@ value part_of(instance *rt, value whole, value item);
 /* The same for a tail of its list. */
 value rest_of(instance *rt, value whole, value rest);
 
-struct meaning meaning_of_object(instance *rt, value identifier);
+struct resolution meaning_of_object(instance *rt, value identifier);
 /* As name_key, but an introduced name differs from the user's. */
 uintptr_t object_key(value identifier);
 

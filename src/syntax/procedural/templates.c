@@ -176,7 +176,7 @@ static value stepped_slot(struct template_compiler *c, value slot, uint32_t dept
 
 static value compile_name(struct template_compiler *c, struct syntax *s, struct nesting at) {
   struct expander *x = c->x;
-  struct meaning meaning = resolve(x, s);
+  struct resolution meaning = resolve(x, s);
   bool is_pattern_variable = meaning.binding && meaning.binding->kind == BINDING_PATTERN;
   sight(x, s, meaning.binding, is_pattern_variable ? SIGHTED_USE : SIGHTED_TEMPLATE);
   if (is_pattern_variable) {

@@ -90,3 +90,29 @@
   (if (and (pair? failures) (cadddr (car failures)))
       (unknown-failures (cdr failures))
       failures))
+
+;;; For the debugger, src/cli/debug/inspect.c.
+
+(define numbered-threads '())
+(define last-thread-number 0)
+
+;; A vector for the running thread and the oldest thousand. Each keeps its number from one call to
+;; the next.
+(define (survey-threads)
+  (define (numbered thread)
+    (or (assq thread numbered-threads)
+        (begin (set! last-thread-number (+ last-thread-number 1))
+               (cons thread last-thread-number))))
+  (define (describe entry)
+    (let ((thread (car entry)))
+      (vector (cdr entry)
+              (details-name (details-of thread))
+              (if (eq? thread current) 'running (thread-state thread))
+              (thread-frames thread))))
+  (let next ((thread primordial) (left 1000) (found '()))
+    (let ((found (cons (numbered thread) found)) (newer (thread-newer thread)))
+      (cond ((and (> left 1) (not (eq? newer primordial))) (next newer (- left 1) found))
+            ((assq current found)
+             (set! numbered-threads found)
+             (map describe (reverse found)))
+            (else (next current 0 found))))))

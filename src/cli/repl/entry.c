@@ -1,5 +1,5 @@
 /* Finds the end of an entry by its tokens, looking at each line once. */
-#include "cli/entry.h"
+#include "cli/repl/entry.h"
 
 #include "runtime/condition.h"
 #include "syntax/lexer.h"

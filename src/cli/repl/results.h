@@ -1,6 +1,6 @@
 /* The printing of values, for -p and the REPL. Nothing here raises. */
-#ifndef RINGTAIL_CLI_RESULTS_H
-#define RINGTAIL_CLI_RESULTS_H
+#ifndef RINGTAIL_CLI_REPL_RESULTS_H
+#define RINGTAIL_CLI_REPL_RESULTS_H
 
 #include "runtime/instance.h"
 
@@ -10,5 +10,10 @@ enum outcome print_result(instance *rt, value result);
 
 /* Ends the line that the program has left open on standard output, if there is one. */
 void end_output_line(instance *rt);
+
+/* The same, for the REPL. It names each value, as $1 and so on. On a terminal it shows the name,
+ * and lays out a long value over several lines. */
+struct repl;
+enum outcome present_result(struct repl *repl, value result);
 
 #endif

@@ -2,17 +2,19 @@
  *
  * When its input is not a terminal there is no prompt, and it shares standard input with the
  * program, a line at a time. Lines are numbered through the whole session. */
-#include "cli/repl.h"
+#include "cli/repl/repl.h"
 
 #include "api/process.h"
 #include "builtins/port.h"
-#include "cli/editor.h"
-#include "cli/entry.h"
-#include "cli/results.h"
+#include "cli/debug/debugger.h"
+#include "cli/repl/editor.h"
+#include "cli/repl/entry.h"
+#include "cli/repl/results.h"
 #include "report/diagnostic.h"
 #include "runtime/condition.h"
-#include "runtime/unit.h"
+#include "runtime/object.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 void repl_start_line(struct repl *repl) {
@@ -23,19 +25,19 @@ void repl_start_line(struct repl *repl) {
 /* A mistake in the text of an entry leaves the backtrace of the error before it. */
 static void report(struct repl *repl) {
   instance *rt = repl->rt;
-  if (is_true(rt->roots[ROOT_BACKTRACE]))
-    rt->slots[repl->backtrace_slot] = rt->roots[ROOT_BACKTRACE];
+  if (is_true(rt->roots[ROOT_BACKTRACE]) && repl->mode->commands == repl_commands)
+    *debugger_slot(repl->debugger, SLOT_BACKTRACE) = rt->roots[ROOT_BACKTRACE];
   repl_start_line(repl);
   if (!rt->pipe_is_closed) report_failure(rt, stderr);
   rt->roots[ROOT_CONDITION] = rt->roots[ROOT_BACKTRACE] = FALSE_VALUE;
 }
 
-bool repl_evaluate(struct repl *repl, struct cursor *forms) {
+static bool run_forms_left(struct repl *repl, struct cursor *forms, bool prints) {
   enum outcome outcome = OUTCOME_RETURNED;
   while (outcome == OUTCOME_RETURNED && !forms->at_end) {
     value result = UNSPECIFIED;
     outcome = run_next_form(repl->rt, forms, &result);
-    if (outcome == OUTCOME_RETURNED) outcome = print_result(repl->rt, result);
+    if (outcome == OUTCOME_RETURNED && prints) outcome = present_result(repl, result);
   }
   if (outcome == OUTCOME_EXITED) {
     repl->has_ended = true;
@@ -46,11 +48,32 @@ bool repl_evaluate(struct repl *repl, struct cursor *forms) {
   return outcome == OUTCOME_RETURNED;
 }
 
+bool repl_evaluate(struct repl *repl, struct cursor *forms) {
+  return run_forms_left(repl, forms, true);
+}
+
+bool repl_run(struct repl *repl, struct cursor *forms) {
+  return run_forms_left(repl, forms, false);
+}
+
+void repl_load(struct repl *repl, const char *path) {
+  instance *rt = repl->rt;
+  const struct source *source = source_read_file(rt, strcmp(path, "-") ? path : "./-");
+  if (!source)
+    raise_at(rt, CONDITION_FILE, (struct span){0}, NULL, "cannot read %s: %s", path,
+             strerror(errno));
+  seek_libraries_beside(rt, source);
+  repl_run(repl, &(struct cursor){.source = source});
+}
+
+/* A program that has stopped in the debugger may have another port as its current one. */
 static const struct source *read_from_port(struct repl *repl) {
   instance *rt = repl->rt;
-  struct port *port = as_port(*current_port(rt, CURRENT_INPUT));
+  value handle = repl->debugger->on_stop ? *debugger_slot(repl->debugger, SLOT_INPUT)
+                                         : *current_port(rt, CURRENT_INPUT);
+  struct port *port = as_port(handle);
   if (!(port->mode & PORT_OPEN)) return NULL;
-  if (repl->is_interactive) (void)fputs(REPL_PROMPT, stdout);
+  if (repl->is_interactive) (void)fputs(repl->mode->prompt, stdout);
   (void)fflush(stdout);
   struct entry_scan scan = {0};
   size_t length = 0;
@@ -67,7 +90,7 @@ static const struct source *read_from_port(struct repl *repl) {
 }
 
 static const struct source *read_from_editor(struct repl *repl) {
-  const char *text = editor_read(repl->editor);
+  const char *text = editor_read(repl->editor, repl);
   if (!text) return NULL;
   const struct source *source =
       source_create_at(repl->rt, "<repl>", text, strlen(text), repl->next_line);
@@ -94,7 +117,7 @@ static void run_entry(instance *rt, void *context) {
   if (turn->entry.source->text[turn->entry.offset] == ',')
     repl_run_command(turn->repl, &turn->entry);
   else
-    repl_evaluate(turn->repl, &turn->entry);
+    turn->repl->mode->evaluate(turn->repl, &turn->entry);
 }
 
 static bool was_interrupted(const instance *rt) {
@@ -106,6 +129,7 @@ static bool was_interrupted(const instance *rt) {
 static void take_turn(struct repl *repl) {
   instance *rt = repl->rt;
   struct turn turn = {repl, {.fold_case = repl->fold_case}};
+  (void)fflush(stdout);
   bool has_read = catch_conditions(rt, read_entry, &turn);
   if (!has_read && !was_interrupted(rt)) {
     report(repl);
@@ -127,18 +151,44 @@ static void take_turn(struct repl *repl) {
   atomic_store(&rt->interrupt_requested, false);
 }
 
-static void prepare(instance *rt, void *context) {
-  ((struct repl *)context)->backtrace_slot = unit_add_slot(unit_create(rt, true), FALSE_VALUE);
+void repl_open(struct repl *repl, instance *rt, const struct repl_mode *mode) {
+  *repl = (struct repl){rt, mode, .next_line = 1, .is_interactive = isatty(STDIN_FILENO)};
+  if (repl->is_interactive && isatty(STDOUT_FILENO)) repl->editor = editor_create(rt);
 }
 
-int run_repl(instance *rt) {
-  struct repl repl = {.rt = rt, .next_line = 1, .is_interactive = isatty(STDIN_FILENO)};
-  if (!catch_conditions(rt, prepare, &repl)) return conclude(rt, OUTCOME_UNCAUGHT);
-  if (repl.is_interactive) {
-    puts("Ringtail " RINGTAIL_VERSION ". Enter ,help for help.");
-    if (isatty(STDOUT_FILENO)) repl.editor = editor_create(rt);
+void repl_take_turns(struct repl *repl) {
+  while (!repl->has_ended && !repl->rt->pipe_is_closed) take_turn(repl);
+}
+
+void repl_close(struct repl *repl) {
+  if (repl->editor) editor_destroy(repl->editor);
+}
+
+static void evaluate_entry(struct repl *repl, struct cursor *forms) { repl_evaluate(repl, forms); }
+
+static void prepare(instance *rt, void *context) {
+  struct repl *repl = context;
+  debugger_attach(repl->debugger, rt);
+  watch_libraries(repl);
+  if (repl->file) repl_load(repl, repl->file);
+  repl_start_line(repl);
+}
+
+int run_repl(instance *rt, const char *file) {
+  static const struct repl_mode mode = {"ringtail> ", repl_commands, evaluate_entry};
+  struct debugger debugger = {.arena = &rt->permanent};
+  struct repl repl;
+  if (isatty(STDIN_FILENO)) puts("Ringtail " RINGTAIL_VERSION ". Enter ,help for help.");
+  (void)fflush(stdout);
+  repl_open(&repl, rt, &mode);
+  repl.debugger = &debugger;
+  repl.file = file;
+  bool is_ready = catch_conditions(rt, prepare, &repl);
+  if (is_ready) repl_take_turns(&repl);
+  repl_close(&repl);
+  if (!is_ready) {
+    report_failure(rt, stderr);
+    return STATUS_USAGE;
   }
-  while (!repl.has_ended && !rt->pipe_is_closed) take_turn(&repl);
-  if (repl.editor) editor_destroy(repl.editor);
   return close_ports(rt) || repl.status ? repl.status : STATUS_UNCAUGHT;
 }

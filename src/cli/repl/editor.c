@@ -1,14 +1,14 @@
 /* Editing, history and completion.
  *
  * Enter in an unfinished entry inserts a line break and a margin as wide as the prompt, so that the
- * lines align. The margin is taken off again before anything reads the text. */
-#include "cli/editor.h"
+ * lines align, and then indents. The margin is taken off again before anything reads the text. */
+#include "cli/repl/editor.h"
 
 #include "builtins/port.h"
-#include "cli/entry.h"
-#include "cli/repl.h"
+#include "cli/repl/entry.h"
+#include "cli/repl/repl.h"
+#include "cli/text/outline.h"
 #include "runtime/condition.h"
-#include "syntax/toplevel.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -21,12 +21,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-enum {
-  MARGIN = sizeof REPL_PROMPT - 1,
-  HISTORY_LENGTH = 1000,
-  LISTED_LIMIT = 200,
-  LIST_WIDTH = 78
-};
+enum { MARGIN = PROMPT_WIDTH, HISTORY_LENGTH = 1000, LISTED_LIMIT = 200, LIST_WIDTH = 78 };
 
 #define FUNCTIONS(X)                                                                               \
   X(el_init)                                                                                       \
@@ -45,6 +40,7 @@ enum {
 
 struct editor {
   instance *rt;
+  const struct repl *repl; /* that is reading */
   EditLine *line;
   History *entries;
   char *history_path; /* NULL if history is not kept in a file */
@@ -59,7 +55,7 @@ static struct editor *active;
 
 static char *prompt(EditLine *line) {
   (void)line;
-  return REPL_PROMPT;
+  return (char *)active->repl->mode->prompt;
 }
 
 /* A plain read would miss a Ctrl-C that came just before it. */
@@ -94,6 +90,29 @@ static int read_character(EditLine *line, wchar_t *character) {
 
 /* Enter. */
 
+static void remove_margins(char *text) {
+  for (const char *from = text; (*text++ = *from);)
+    if (*from++ == '\n')
+      for (int i = 0; i < MARGIN && *from == ' '; i++) from++;
+}
+
+static const char *text_before_cursor(instance *rt) {
+  const LineInfo *line = active->el_line(active->line);
+  char *text = arena_copy(&rt->scratch, line->buffer, (size_t)(line->cursor - line->buffer));
+  remove_margins(text);
+  return text;
+}
+
+/* Text that is being pasted has its own indentation. */
+static void make_line_break(instance *rt, void *result) {
+  const char *text = text_before_cursor(rt);
+  struct outline outline = make_outline(&rt->scratch, text, strlen(text));
+  bool is_pasted = poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) > 0;
+  bool is_in_token = outline.pieces.count && LAST(outline.pieces).is_unfinished;
+  uint32_t spaces = is_pasted || is_in_token ? 0 : next_indentation(&rt->scratch, &outline);
+  *(const char **)result = arena_format(&rt->scratch, "\n%*s", MARGIN + (int)spaces, "");
+}
+
 static unsigned char enter(EditLine *line, int key) {
   (void)key;
   const LineInfo *text = active->el_line(line);
@@ -102,15 +121,12 @@ static unsigned char enter(EditLine *line, int key) {
     active->el_push(line, "\030\r");
     return CC_NORM;
   }
-  char next_line[MARGIN + 2] = "\n";
-  memset(next_line + 1, ' ', MARGIN);
-  return active->el_insertstr(line, next_line) ? CC_ERROR : CC_REFRESH;
-}
-
-static void remove_margins(char *text) {
-  for (const char *from = text; (*text++ = *from);)
-    if (*from++ == '\n')
-      for (int i = 0; i < MARGIN && *from == ' '; i++) from++;
+  const char *line_break = NULL;
+  struct arena_mark mark = arena_mark(&active->rt->scratch);
+  bool is_inserted = catch_conditions(active->rt, make_line_break, (void *)&line_break) &&
+                     !active->el_insertstr(line, line_break);
+  arena_release(&active->rt->scratch, mark);
+  return is_inserted ? CC_REFRESH : CC_ERROR;
 }
 
 /* Moves among the lines of the entry. Past its first or last line, they go through history. */
@@ -171,35 +187,8 @@ static unsigned char move_to_end(EditLine *line, int key) {
 
 /* Completion. */
 
-struct completion {
-  const char *prefix;
-  size_t length;
-  bool is_command;
-  ARRAY(const char *) names;
-};
-
-static int compare_names(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static void consider(instance *rt, struct completion *completion, const char *name) {
-  if (!strncmp(name, completion->prefix, completion->length))
-    PUSH(&rt->scratch, completion->names, name);
-}
-
-static void find_names(instance *rt, void *context) {
-  struct completion *completion = context;
-  if (completion->is_command) {
-    for (const struct repl_command *row = repl_commands; row->name; row++)
-      consider(rt, completion, row->name);
-  } else {
-    for (value names = environment_names(rt, interaction_environment(rt)); is_pair(names);
-         names = cdr(names))
-      consider(rt, completion, symbol_name(car(names)));
-  }
-  if (completion->names.count)
-    qsort((void *)completion->names.items, completion->names.count, sizeof(const char *),
-          compare_names);
+static void find_names(instance *rt, void *completion) {
+  *(struct completion *)completion = complete_entry(active->repl, text_before_cursor(rt));
 }
 
 static void list_names(const struct completion *completion) {
@@ -218,16 +207,10 @@ static void list_names(const struct completion *completion) {
 /* Adds what all the names that fit have in common, or lists them. With no word, it indents. */
 static unsigned char complete(EditLine *line, int key) {
   (void)key;
-  const LineInfo *text = active->el_line(line);
-  const char *start = text->cursor;
-  while (start > text->buffer && !strchr(" \t\n()[]'`,@\";", start[-1])) start--;
-  struct completion completion = {.prefix = start,
-                                  .length = (size_t)(text->cursor - start),
-                                  .is_command = start == text->buffer + 1 && *text->buffer == ','};
-  if (!completion.length && !completion.is_command)
-    return active->el_insertstr(line, "  ") ? CC_ERROR : CC_REFRESH;
-  if (!catch_conditions(active->rt, find_names, &completion) || !completion.names.count)
-    return CC_ERROR;
+  struct completion completion;
+  if (!catch_conditions(active->rt, find_names, &completion)) return CC_ERROR;
+  if (!completion.names.count)
+    return completion.length || active->el_insertstr(line, "  ") ? CC_ERROR : CC_REFRESH;
   const char *first = completion.names.items[0], *last = LAST(completion.names);
   size_t common = completion.length;
   while (first[common] && first[common] == last[common]) common++;
@@ -325,8 +308,9 @@ void editor_destroy(struct editor *editor) {
   active = NULL;
 }
 
-const char *editor_read(struct editor *editor) {
+const char *editor_read(struct editor *editor, const struct repl *repl) {
   int count;
+  editor->repl = repl;
   editor->steps_back = 0;
   const char *typed = editor->el_gets(editor->line, &count);
   port_poll_interrupt(editor->rt);

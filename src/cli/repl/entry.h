@@ -1,6 +1,6 @@
 /* An entry: the lines that the REPL takes together, up to one that leaves no form unfinished. */
-#ifndef RINGTAIL_CLI_ENTRY_H
-#define RINGTAIL_CLI_ENTRY_H
+#ifndef RINGTAIL_CLI_REPL_ENTRY_H
+#define RINGTAIL_CLI_REPL_ENTRY_H
 
 #include "runtime/value.h"
 

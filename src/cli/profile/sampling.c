@@ -1,0 +1,284 @@
+/* Takes the samples: see runtime/sampler.h.
+ *
+ * Each gap between two is drawn at random, so as not to keep step with the program, and is longer
+ * where a sample is dear, as on a deep stack. A sample weighs as much as its gap. Collection and
+ * compilation keep their own times, so a sample that falls in one passes its weight to the next. */
+#include "cli/profile/profile.h"
+
+#include "report/diagnostic.h"
+#include "runtime/backtrace.h"
+#include "runtime/condition.h"
+#include "runtime/heap.h"
+#include "runtime/sampler.h"
+#include "runtime/stack.h"
+#include "runtime/trail.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+  MEAN_NANOSECONDS = 500000,
+  LEAST_MEAN_BYTES = 64,
+  PARTS_OF_ALLOCATION = 2000, /* a gap is at least one such part of all that has been allocated */
+  GAP_TO_COST = 60,
+  WORDS_PAST_TOP = 32,
+  COPIED_WORDS = 160,
+  SIGNAL_STACK_SIZE = 1 << 16,
+  NANOSECONDS_PER_SECOND = 1000000000,
+};
+
+/* What the signal found. */
+struct snapshot {
+  uintptr_t address;  /* in native code, or zero */
+  const value *first; /* where `words` were */
+  size_t count;
+  value words[COPIED_WORDS];
+  uint64_t registers[4 * REGISTER_LIMIT];
+  value chain;
+  uint64_t time_apart; /* so far */
+  bool is_expanding;
+};
+
+/* The processor's clock never interrupts a wait, but ticks only every few milliseconds. */
+enum timer_kind { BY_WALL_CLOCK, BY_PROCESSOR, TIMER_COUNT };
+
+struct sampling {
+  struct sampler sampler; /* first */
+  instance *rt;
+  struct profile *profile;
+  const struct probe *probe;
+  uint64_t random;
+  uint64_t cost; /* of a sample, in nanoseconds */
+
+  timer_t timers[TIMER_COUNT];
+  enum timer_kind armed;
+  struct snapshot snapshot;
+  uint64_t wall_time, processor_time; /* when the gap began */
+  uint64_t collecting, compiling;     /* as they were last counted */
+  uint64_t unspent;                   /* weight that waits for a sample */
+
+  uint64_t bytes_before, next_byte; /* allocated by others than the program; to be sampled */
+};
+
+static uint64_t time_apart(const instance *rt) {
+  return rt->statistics.collection_nanoseconds + rt->statistics.compile_nanoseconds;
+}
+
+static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
+
+/* From half the mean to one and a half times it. */
+static uint64_t draw_gap(struct sampling *s, uint64_t mean) {
+  s->random = s->random * 6364136223846793005U + 1442695040888963407U;
+  return mean / 2 + (s->random >> 16) % mean;
+}
+
+static void copy_stack(struct sampling *s, const void *context) {
+  const instance *rt = s->rt;
+  const struct stack *stack = rt->stack;
+  struct snapshot *snapshot = &s->snapshot;
+  const value *top = rt->stack_pointer;
+  memcpy(snapshot->registers, rt->registers, sizeof rt->registers);
+  snapshot->address = s->probe->read_context(rt, context, &top, snapshot->registers);
+  snapshot->chain = rt->roots[ROOT_CONTINUATION];
+  snapshot->count = 0;
+  if ((const char *)top < stack->mapping || top > stack->base) return; /* on the C stack */
+  snapshot->first = top - WORDS_PAST_TOP;
+  snapshot->count = smaller(COPIED_WORDS, (size_t)(stack->base - snapshot->first));
+  memcpy(snapshot->words, snapshot->first, snapshot->count * WORD_SIZE);
+  size_t watermark = (size_t)(stack->watermark - snapshot->first);
+  if (watermark < snapshot->count) snapshot->words[watermark] = stack->replaced;
+}
+
+static void take_signal(int number, siginfo_t *info, void *context) {
+  (void)number;
+  if (info->si_code != SI_TIMER) return;
+  struct sampling *s = info->si_value.sival_ptr;
+  if (s->probe) copy_stack(s, context);
+  s->snapshot.time_apart = time_apart(s->rt);
+  s->snapshot.is_expanding = s->rt->rooted_arena;
+  atomic_store(&s->sampler.is_due, true);
+  instance_request_attention(s->rt);
+}
+
+/* C may have been moving frames, so nothing in the copy is taken on trust. */
+static bool read_trail(const struct sampling *s, const struct site *site, size_t slots,
+                       uint64_t *trail) {
+  const struct snapshot *snapshot = &s->snapshot;
+  *trail = site->trail;
+  if (site->trail_location == TRAIL_IN_SLOT) {
+    if (slots + site->trail >= snapshot->count) return false;
+    *trail = snapshot->words[slots + site->trail].bits;
+  } else if (site->trail_location == TRAIL_IN_REGISTER) {
+    if (site->trail >= COUNT_OF(snapshot->registers)) return false;
+    *trail = snapshot->registers[site->trail];
+  }
+  for (uint64_t rest = *trail; rest; rest >>= TRAIL_CODE_BITS) {
+    uint32_t code = rest & TRAIL_UNKNOWN;
+    if (!code || (code > trail_code_count(s->rt) && code != TRAIL_UNKNOWN)) return false;
+  }
+  return true;
+}
+
+/* The frames that were copied, and then those beneath them that are still there. If the copy is of
+ * no use, it is all as the poll finds it. */
+static value interrupted_backtrace(const struct sampling *s) {
+  instance *rt = s->rt;
+  const struct snapshot *snapshot = &s->snapshot;
+  struct backtrace_entry entries[COPIED_WORDS];
+  size_t count = 0, at = WORDS_PAST_TOP;
+  if (snapshot->count && snapshot->address) {
+    size_t pushed;
+    const struct spot *spot = s->probe->find_spot(rt, snapshot->address, &pushed);
+    at += pushed;
+    if (spot && spot->has_frame) at += spot->site.frame_size;
+    if (!spot || !read_trail(s, &spot->site, at - spot->site.frame_size, &entries->trail))
+      return backtrace_capture(rt, true);
+    entries[count++].site = &spot->site;
+  }
+  while (at < snapshot->count) {
+    value address = snapshot->words[at];
+    if (same(address, rt->stack->resuming) || address.bits == (uintptr_t)&failed_frame_site) break;
+    const struct site *site = s->probe->find_site(rt, address.bits);
+    if (!site) return backtrace_capture(rt, true);
+    if (!read_trail(s, site, at + 1, &entries[count].trail)) break;
+    entries[count++].site = site;
+    at += 1 + site->frame_size;
+  }
+  if (!count) return backtrace_capture(rt, true);
+  struct frames frames = {entries, count, rt->stack_pointer, rt->roots[ROOT_CONTINUATION]};
+  if (snapshot->first + at == rt->stack->base) frames.chain = snapshot->chain;
+  while (frames.stack < snapshot->first + at && frames.stack < rt->stack->base)
+    frames.stack += 1 + frame_site(rt, frames.stack)->frame_size;
+  return backtrace_of_frames(rt, frames);
+}
+
+static void add_sample(struct sampling *s, value backtrace, uint64_t weight) {
+  struct history history = read_history_with(s->rt, &s->rt->scratch, backtrace, WITH_TOP_LEVEL);
+  profile_add_stack(s->profile, &history, weight);
+}
+
+static void arm(struct sampling *s, enum timer_kind kind) {
+  uint64_t gap = draw_gap(s, larger(MEAN_NANOSECONDS, GAP_TO_COST * s->cost));
+  struct itimerspec once = {
+      .it_value = {(time_t)(gap / NANOSECONDS_PER_SECOND), (long)(gap % NANOSECONDS_PER_SECOND)}};
+  s->armed = s->rt->foreign ? BY_PROCESSOR : kind; /* whose waits may not expect a signal */
+  s->wall_time = nanoseconds_now();
+  s->processor_time = processor_nanoseconds();
+  timer_settime(s->timers[s->armed], 0, &once, NULL);
+}
+
+/* Gives the processor time since the gap began. */
+static uint64_t count_time(struct sampling *s) {
+  const struct statistics *now = &s->rt->statistics;
+  uint64_t spent = processor_nanoseconds() - s->processor_time;
+  uint64_t collecting = smaller(now->collection_nanoseconds - s->collecting, spent);
+  uint64_t compiling = smaller(now->compile_nanoseconds - s->compiling, spent - collecting);
+  s->collecting = now->collection_nanoseconds;
+  s->compiling = now->compile_nanoseconds;
+  s->unspent += spent - collecting - compiling;
+  profile_add_apart(s->profile, "[collection]", collecting);
+  profile_add_apart(s->profile, "[compilation]", compiling);
+  return spent;
+}
+
+static void sample_time(instance *rt) {
+  struct sampling *s = (struct sampling *)rt->sampler;
+  if (!atomic_load(&s->sampler.is_due)) return;
+  uint64_t start = nanoseconds_now();
+  bool has_waited = 2 * count_time(s) < start - s->wall_time;
+  if (s->snapshot.is_expanding) {
+    profile_add_apart(s->profile, "[expansion]", s->unspent);
+    s->unspent = 0;
+  } else if (s->snapshot.time_apart == time_apart(rt) &&
+             (!has_waited || s->armed == BY_PROCESSOR)) {
+    add_sample(s, interrupted_backtrace(s), s->unspent);
+    s->unspent = 0;
+    s->cost = (3 * s->cost + nanoseconds_now() - start) / 4;
+  }
+  atomic_store(&s->sampler.is_due, false);
+  arm(s, has_waited ? BY_PROCESSOR : BY_WALL_CLOCK);
+}
+
+/* Compiled code polls after each allocation, so this is the place of the latest. */
+static void sample_allocation(instance *rt) {
+  struct sampling *s = (struct sampling *)rt->sampler;
+  uint64_t all = heap_allocated(rt);
+  if (rt->rooted_arena || !s->next_byte) s->bytes_before = all - s->next_byte;
+  uint64_t allocated = all - s->bytes_before, weight = 0, start = nanoseconds_now();
+  double rate = (double)allocated / (double)(start - s->wall_time + 1);
+  uint64_t mean = larger(larger(LEAST_MEAN_BYTES, allocated / PARTS_OF_ALLOCATION),
+                         (uint64_t)(rate * GAP_TO_COST * (double)s->cost));
+  bool is_due = allocated > s->next_byte;
+  while (s->next_byte + weight < larger(allocated, 1)) weight += draw_gap(s, mean);
+  s->next_byte += weight;
+  s->sampler.distance = s->next_byte - allocated + 1;
+  if (!is_due) return;
+  add_sample(s, backtrace_capture(rt, true), weight);
+  s->bytes_before += heap_allocated(rt) - all;
+  s->cost = (3 * s->cost + nanoseconds_now() - start) / 4;
+}
+
+static void count_the_rest(instance *rt, void *context) {
+  sample_time(rt);
+  count_time(context);
+}
+
+static size_t create_timers(struct sampling *s) {
+  static const clockid_t clocks[TIMER_COUNT] = {CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID};
+  struct sigevent event = {
+      .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF, .sigev_value.sival_ptr = s};
+  event._sigev_un._tid = gettid();
+  size_t count = 0;
+  while (count < TIMER_COUNT && !timer_create(clocks[count], &event, &s->timers[count])) count++;
+  return count;
+}
+
+/* The handler has a stack of its own, so that it spoils nothing past the top of Scheme's. */
+static bool run_with_timers(struct sampling *s, void (*run)(instance *, void *), void *context) {
+  instance *rt = s->rt;
+  char room[SIGNAL_STACK_SIZE];
+  stack_t usual_stack;
+  sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, &usual_stack);
+  struct sigaction action = {.sa_sigaction = take_signal,
+                             .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+  sigaction(SIGPROF, &action, NULL);
+  size_t timer_count = create_timers(s);
+  bool can_run = timer_count == TIMER_COUNT;
+  if (can_run) {
+    arm(s, BY_WALL_CLOCK);
+    run(rt, context);
+    value raised = rt->roots[ROOT_CONDITION];
+    if (!catch_conditions(rt, count_the_rest, s)) rt->roots[ROOT_CONDITION] = raised;
+  } else {
+    report_error(rt, stderr, "cannot get a timer: %s", strerror(errno));
+  }
+  (void)signal(SIGPROF, SIG_IGN);
+  while (timer_count) timer_delete(s->timers[--timer_count]);
+  sigaltstack(&usual_stack, NULL);
+  return can_run;
+}
+
+bool take_profile(struct profile *profile, void (*run)(instance *, void *), void *context) {
+  instance *rt = profile->arena.rt;
+  struct sampling s = {.sampler.attend =
+                           profile->is_of_allocation ? sample_allocation : sample_time,
+                       .rt = rt,
+                       .profile = profile,
+                       .probe = rt->options.history == HISTORY_FULL ? NULL : rt->engine->probe,
+                       .wall_time = nanoseconds_now(),
+                       .collecting = rt->statistics.collection_nanoseconds,
+                       .compiling = rt->statistics.compile_nanoseconds};
+  rt->sampler = &s.sampler;
+  instance_request_attention(rt);
+  bool has_run = true;
+  if (profile->is_of_allocation)
+    run(rt, context);
+  else
+    has_run = run_with_timers(&s, run, context);
+  rt->sampler = NULL;
+  profile_finish(profile);
+  return has_run;
+}

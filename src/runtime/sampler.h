@@ -1,0 +1,35 @@
+/* What a profiler needs of the run time.
+ *
+ * A signal cannot take a backtrace, since it may find the stack in any state. It copies the top of
+ * the stack and asks for attention, and the next poll reads the copy. Under `marks_spots`, nearly
+ * every native instruction has a *spot*, which describes its frame as a site does. */
+#ifndef RINGTAIL_RUNTIME_SAMPLER_H
+#define RINGTAIL_RUNTIME_SAMPLER_H
+
+#include "runtime/instance.h"
+#include "runtime/site.h"
+
+struct spot {
+  struct site site; /* with only its size, its trail, its unit and its place */
+  bool has_frame;   /* if not, the slots are just past the top of the stack */
+};
+
+struct sampler {
+  void (*attend)(instance *rt); /* at each poll that fails, before any collection; may raise */
+  atomic_bool is_due;           /* keeps the polls failing */
+  size_t distance;              /* unless zero, a poll is to fail once so much more is allocated */
+};
+
+/* What an engine can tell of the code that a signal has interrupted. */
+struct probe {
+  /* Safe in the handler, whose third argument is `context`. Gives the instruction's address, or
+   * zero if it is not in the engine's code. Otherwise it also sets the general registers. */
+  uintptr_t (*read_context)(const instance *rt, const void *context, const value **stack_pointer,
+                            uint64_t *registers);
+  /* These take any word, and may give NULL. `*pushed` gets the number of words that are on the
+   * stack only for the sake of one instruction. */
+  const struct spot *(*find_spot)(const instance *rt, uintptr_t address, size_t *pushed);
+  const struct site *(*find_site)(const instance *rt, uintptr_t return_address);
+};
+
+#endif
