@@ -8,6 +8,8 @@
 #   make test-install   tries each way of installing and of linking with the library
 #   make test-threads   runs instances on several threads under ThreadSanitizer
 #   make test-aarch64   cross-builds for AArch64, and runs the tests under qemu-user
+#   make test-editors   lints what is in editors/, and drives the servers with real clients
+#   make vsix     packages the extension for VS Code, in the build folder
 #   make fuzz     runs each libFuzzer target for FUZZ_SECONDS (1200); use -j3 for all at once
 #   make lint     checks the C with clang-format and clang-tidy, and the scripts with shellcheck
 #   make bench    times the programs in bench/ beside Chez Scheme
@@ -22,7 +24,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all configure demo test install deb test-install test-threads test-aarch64 lint bench clean
-.PHONY: fuzz fuzz-targets
+.PHONY: fuzz fuzz-targets test-editors vsix
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -54,6 +56,16 @@ deb:
 test-install:
 	@tools/install-packages build install
 	JOBS=$(JOBS) tests/install
+
+test-editors:
+	@tools/install-packages build node editors
+	@$(MAKE) all
+	tests/editors/clients $(BUILD)/ringtail
+
+vsix:
+	@tools/install-packages node
+	mkdir -p $(BUILD)
+	cd editors/vscode && npm ci --silent && npm run --silent package -- -o $(abspath $(BUILD))/ringtail.vsix
 
 # ThreadSanitizer cannot cope with the widest randomisation of addresses, so setarch turns it off.
 test-threads:
@@ -89,6 +101,10 @@ bench:
 	bench/run $(BUILD)/ringtail
 	$(BUILD)/ringtail bench/ratios/twins.scm
 	$(BUILD)/ringtail bench/ratios/compile-time.scm
+	$(BUILD)/ringtail bench/tools/profiler.scm $(BUILD)/ringtail bench/*.scm
+	mkdir -p $(BUILD)/project
+	cd $(BUILD)/project && rm -f ./* && \
+	  ../ringtail -I $(CURDIR)/tests/editors $(CURDIR)/bench/tools/server.scm ../ringtail
 	bench/freestanding/run $(BUILD)/ringtail
 	$(BUILD)/bench-embedding
 

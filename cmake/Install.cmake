@@ -37,6 +37,8 @@ install(FILES ${packaging}/ringtail.bash RENAME ringtail
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${packaging}/ringtail.zsh RENAME _ringtail
         DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+install(FILES editors/ringtail.el editors/ringtail.lua
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/ringtail/editors)
 set(documents ${CMAKE_INSTALL_DATADIR}/doc/ringtail)
 install(FILES README.md DESTINATION ${documents})
 install(DIRECTORY docs examples DESTINATION ${documents})

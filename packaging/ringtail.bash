@@ -17,22 +17,23 @@ _ringtail() {
   --engine) choices='native portable' ;;
   --history) choices='on off full' ;;
   --error-format) choices='text json' ;;
-  --format) choices='text json dot' ;;
+  --format) [[ ${COMP_WORDS[1]} == profile ]] && choices='text folded svg' || choices='text json dot' ;;
   --dump) choices='terms flow low registers' ;;
   *)
     if [[ $word == -* ]]; then
-      choices='-e -p -I -A -D -O0 --engine= --history= --error-format= --stack-limit= --heap-limit=
-               --macro-time-limit=
+      choices='-e -p -i -I -A -D -O0 --engine= --history= --error-format= --stack-limit= --heap-limit=
+               --macro-time-limit= --show-variables
                --replace= --stats --help --version --verify --gc-stress --perf-map --dump= --disable='
       case ${COMP_WORDS[1]} in
       check) choices+=' --no-recursion --max-stack=' ;;
       explain) choices+=' --format=' ;;
+      profile) choices+=' --allocation --format= -o' ;;
       build) choices+=' -o' ;;
       emit-c) choices+=' -o --freestanding' ;;
       esac
     else
       mapfile -t COMPREPLY < <(compgen -f -- "$word")
-      ((COMP_CWORD > 1)) || choices='check explain disasm test lsp build emit-c'
+      ((COMP_CWORD > 1)) || choices='check explain disasm test debug profile lsp dap build emit-c'
     fi
     ;;
   esac

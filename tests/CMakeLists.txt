@@ -55,7 +55,7 @@ if(NOT RINGTAIL_SANITIZE)
 endif()
 add_test(NAME shapes/ceilings COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shapes/ceilings ${ringtail})
 
-set(configurations portable portable-gc-stress)
+set(configurations portable portable-gc-stress debug profile-allocation)
 if(native IN_LIST engines)
   list(APPEND configurations native native-O0 native-gc-stress)
 endif()
@@ -116,7 +116,7 @@ add_test(NAME follow-hints COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/follow-hints ${ri
 add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-packaging ${ringtail})
 
 # The analyses: sessions in the same form, and properties of random programs.
-set(sessions contexts commands libraries macros marks modulo-cons reports test-command)
+set(sessions contexts commands libraries macros marks modulo-cons reports test-command warnings)
 if(capstone_INCLUDE_DIR AND "native" IN_LIST engines)
   list(APPEND sessions machine-code)
 endif()
@@ -136,6 +136,19 @@ if(NOT RINGTAIL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
 endif()
 add_test(NAME analysis/growth COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/analysis/growth ${ringtail}
                                       ${address_limit})
+
+# The debugger, the profiler and the REPL, in that form too.
+foreach(name debugger profile repl)
+  add_test(NAME tools/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-doc
+                                      ${CMAKE_CURRENT_SOURCE_DIR}/tools/${name}.md ${ringtail})
+  set_tests_properties(tools/${name} PROPERTIES TIMEOUT 180)
+endforeach()
+add_executable(test-reference tools/reference.c ${PROJECT_SOURCE_DIR}/src/cli/reference.c
+                              ${PROJECT_BINARY_DIR}/reference_page.c)
+set_source_files_properties(${PROJECT_BINARY_DIR}/reference_page.c PROPERTIES GENERATED TRUE)
+add_dependencies(test-reference ringtail)
+target_link_libraries(test-reference PRIVATE libringtail)
+add_test(NAME tools/reference COMMAND test-reference)
 
 # The command itself, through pipes and on a terminal.
 add_executable(terminal terminal.c)

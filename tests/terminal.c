@@ -122,6 +122,23 @@ static void test_editing(struct terminal *t) {
   expect_exit(t, 3);
 }
 
+/* Keys that come together are taken as pasted, so each Enter here is the last that is typed. */
+static void test_help_with_typing(struct terminal *t) {
+  start(t, NULL);
+  exchange(t, "(let ((a 1)\r", "\n");
+  expect(t, "\033[17G"); /* the cursor goes under (a 1) */
+  type(t, "(b 2))\r");
+  expect(t, "\033[13G");
+  type(t, "(+ a b))\r");
+  expect(t, "$1 =\r\n3\r\n");
+  exchange(t, "(make-list $1 (make-string 30 #\\a))\r", "a\"\r\n \"a");
+  exchange(t, "(import (only (rin\t mat\t) match))\r", "\n");
+  exchange(t, "(match $2 ((a b c) (string-length c)))\r", "\n30\r\n");
+  exchange(t, "(string-length \"/dev/nul\t\")\r", "\n9\r\n");
+  exchange(t, CONTROL_D, "\n");
+  expect_exit(t, 0);
+}
+
 static void test_survival(struct terminal *t) {
   start(t, NULL);
   exchange(t, "(define (fail x) (car x)) (define (pass y) (fail (+ y 1))) (pass 4)\r",
@@ -201,6 +218,7 @@ int main(int count, char **arguments) {
   setenv("TERM", "xterm", true);
   unsetenv("NO_COLOR");
   test_editing(&t);
+  test_help_with_typing(&t);
   test_survival(&t);
   test_interrupt(&t);
   test_colour(&t);

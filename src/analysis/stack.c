@@ -413,13 +413,16 @@ static const char *describe_path(struct arena *arena, const struct stack_use *us
   return more ? arena_format(arena, "%s%s%zu more", text, joint, more) : text;
 }
 
-const char *describe_stack_use(struct arena *arena, const struct stack_use *use) {
+const char *describe_stack_use(struct arena *arena, const struct stack_use *use,
+                               const struct source *home) {
   const char *path = describe_path(arena, use), *call = "a call";
   if (use->kind == STACK_BOUNDED)
     return arena_format(arena, "bounded, %" PRIu64 " bytes: %s", use->bytes, path);
   if (use->call.source) {
     struct position at = source_position(use->call.source, use->call.start);
-    call = arena_format(arena, "the call at %s:%u:%u", use->call.source->name, at.line, at.column);
+    call = use->call.source == home ? arena_format(arena, "the call on line %u", at.line)
+                                    : arena_format(arena, "the call at %s:%u:%u",
+                                                   use->call.source->name, at.line, at.column);
   }
   if (use->kind == STACK_UNKNOWN)
     return arena_format(arena, "unknown: %s leads to a procedure that is not known until it runs",

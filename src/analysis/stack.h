@@ -38,7 +38,9 @@ struct stack_study *study_stack(struct arena *arena, struct procedure *const *ro
 
 struct stack_use stack_use_of(struct stack_study *study, const struct node *lambda);
 /* "bounded, 64 bytes: top level 40 + main 24", and the like. */
-const char *describe_stack_use(struct arena *arena, const struct stack_use *use);
+/* A place in `home`, which may be NULL, is given by its line alone. */
+const char *describe_stack_use(struct arena *arena, const struct stack_use *use,
+                               const struct source *home);
 const char *stack_kind_name(enum stack_kind kind);
 
 /* Whether some code has a call or a jump to a procedure for the call at that place. */

@@ -36,7 +36,7 @@ static void judge_budget(struct examination *e, struct findings *findings, struc
                               e->arena, "`%s` may need more than its %" PRIu64 " bytes of stack",
                               budget->name, budget->bytes),
                           .hint = arena_format(e->arena, "its stack is %s",
-                                               describe_stack_use(e->arena, &use))});
+                                               describe_stack_use(e->arena, &use, NULL))});
   }
 }
 

@@ -61,7 +61,7 @@ static void print_stacks(const struct examination *e, const struct body *body, b
   if (is_named_procedure(body) || (is_root && body->kind == BODY_CLAUSE)) {
     struct stack_use use = stack_use_of(e->stacks, body->node);
     struct arena_mark mark = arena_mark(e->arena);
-    printf("stack of %s: %s\n", body_name(body), describe_stack_use(e->arena, &use));
+    printf("stack of %s: %s\n", body_name(body), describe_stack_use(e->arena, &use, NULL));
     arena_release(e->arena, mark);
   }
   const struct bodies *children = &e->children[body->index];

@@ -194,9 +194,9 @@ static void receive(struct channel *channel) {
   channel->buffer[channel->end] = '\0';
 }
 
-bool channel_is_ready(struct channel *channel, bool waits) {
+bool channel_is_ready(struct channel *channel, int milliseconds) {
   while (!has_message(channel) && !channel->has_ended) {
-    if (poll(&(struct pollfd){.fd = channel->input, .events = POLLIN}, 1, waits ? -1 : 0) <= 0)
+    if (poll(&(struct pollfd){.fd = channel->input, .events = POLLIN}, 1, milliseconds) <= 0)
       return false;
     receive(channel);
   }

@@ -61,8 +61,8 @@ struct channel {
 bool channel_open(struct channel *channel, instance *rt);
 void channel_close(struct channel *channel);
 
-/* Whether a whole message, or the end, has come. It waits if `waits`, but not past a signal. */
-bool channel_is_ready(struct channel *channel, bool waits);
+/* Whether a whole message, or the end, has come. It waits as `poll` does, so -1 is for ever. */
+bool channel_is_ready(struct channel *channel, int milliseconds);
 /* Once it is ready. NULL if it has ended, or if the message is no JSON; the channel is then still
  * good. May raise. */
 const struct json *channel_read(struct channel *channel, struct arena *arena);

@@ -353,7 +353,7 @@ static int32_t saved_register_offset(uint64_t number) {
 
 /* A leaf never collects, so the registers that it would destroy wait in the instance and no frame
  * is needed. The trail always waits there, in case the leaf raises, and so do any variables that
- * the site lists. On a cold path it lists the operands too. */
+ * the site lists. Those stores are all that `keeps_variables` adds to the code. */
 static void allocate_leaf_call(struct allocator *a, const struct instruction *instruction) {
   a->locked_registers = 0;
   if (!(a->free_registers & class_registers(a, instruction->result.index)))
@@ -362,9 +362,8 @@ static void allocate_leaf_call(struct allocator *a, const struct instruction *in
   size_t move_count = plan_moves(a, instruction, moves);
   struct site *site = make_site(a, instruction);
   site->operation = operation_name(instruction->primitive);
-  if (!a->block->cold) forget_dying(a, instruction);
   uint64_t listed = locate_variables(a, site, REGISTER_COUNT);
-  if (a->block->cold) forget_dying(a, instruction);
+  forget_dying(a, instruction);
 
   uint64_t restored = 0;
   FOR_EACH_REGISTER(number, ~a->free_registers & ~a->target->preserved_by_leaves) {

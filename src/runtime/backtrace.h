@@ -32,7 +32,7 @@ value backtrace_of_chain(instance *rt, value frames);
 
 /* A continuation in three parts, from the most recent on. */
 struct frames {
-  const struct backtrace_entry *items; /* each for one frame, which may have gone since */
+  const struct backtrace_entry *items; /* each for one frame that may have gone, or a gap */
   size_t count;
   const value *stack; /* a frame on it, or its base; NULL to leave out the runs that wait too */
   value chain;

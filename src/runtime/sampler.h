@@ -1,6 +1,6 @@
 /* What a profiler needs of the run time.
  *
- * A signal cannot take a backtrace, since it may find the stack in any state. It copies the top of
+ * A signal cannot take a backtrace, since it may find the stack in any state. It copies from
  * the stack and asks for attention, and the next poll reads the copy. Under `marks_spots`, nearly
  * every native instruction has a *spot*, which describes its frame as a site does. */
 #ifndef RINGTAIL_RUNTIME_SAMPLER_H

@@ -1,4 +1,4 @@
-# The language server and the debug adapter, through a client of our own and through real ones.
+# The language server, through a client of our own. `clients` has the real ones.
 
 function(add_client_test name)
   add_test(NAME editors/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${ringtail} ${name} ${ARGN})
@@ -10,4 +10,10 @@ add_client_test(formatting ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/examp
 add_client_test(hardiness 300)
 if(RINGTAIL_SANITIZE)
   set_property(TEST editors/hardiness APPEND PROPERTY ENVIRONMENT RINGTAIL_SANITIZED=1)
+endif()
+# It has the sizes of native frames.
+if(native IN_LIST engines)
+  add_test(NAME editors/picture
+           COMMAND sh -c [["$0" "$1" picture | cmp - "$2"]] ${CMAKE_CURRENT_SOURCE_DIR}/run
+                   ${ringtail} ${PROJECT_SOURCE_DIR}/docs/hints.svg)
 endif()

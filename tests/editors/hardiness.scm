@@ -23,6 +23,12 @@
 (check (code-for (string->utf8 "Content-Length: many\r\n\r\n")) -32700)
 (check (code-for (bytevector-append (bytevector 255 0 254)
                                     (framed "{\"id\":4,\"method\":\"none\"}"))) -32601)
+(let ((size (+ (expt 2 26) 1)))
+  (check (code-for (bytevector-append (string->utf8 "Content-Length: ")
+                                      (string->utf8 (number->string size))
+                                      (bytevector 13 10 13 10)
+                                      (make-bytevector size 32)))
+         -32700))
 
 ;;; Macros run confined, and nothing else runs
 

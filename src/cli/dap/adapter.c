@@ -248,14 +248,14 @@ static void take_request(struct adapter *a) {
 }
 
 static void await_request(struct adapter *a) {
-  while (!channel_is_ready(a->channel, true)) continue;
+  while (!channel_is_ready(a->channel, -1)) continue;
   if (a->rt) atomic_store(&a->rt->interrupt_requested, false);
   take_request(a);
 }
 
 static bool take_waiting_requests(struct debugger *d) {
   struct adapter *a = (struct adapter *)d;
-  while (!a->wants_pause && channel_is_ready(a->channel, false)) take_request(a);
+  while (!a->wants_pause && channel_is_ready(a->channel, 0)) take_request(a);
   return a->wants_pause;
 }
 

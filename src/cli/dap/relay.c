@@ -176,11 +176,11 @@ static void take_turn(instance *rt, void *context) {
   (void)rt;
   struct relay *r = context;
   uint64_t now = nanoseconds_now();
-  if (r->process && channel_is_ready(&r->adapter, false)) {
+  if (r->process && channel_is_ready(&r->adapter, 0)) {
     relay_message(r);
   } else if (r->process && r->deadline && now >= r->deadline) {
     end_adapter(r);
-  } else if (!r->is_disconnected && channel_is_ready(&r->client, false)) {
+  } else if (!r->is_disconnected && channel_is_ready(&r->client, 0)) {
     relay_request(r);
   } else {
     struct pollfd polled[] = {{r->is_disconnected ? -1 : r->client.input, POLLIN, 0},

@@ -143,8 +143,9 @@ void list_lenses(struct server *s) {
     const struct entity *entity = entity_with_value(&view.study->review.names, lambda);
     if (!entity || entity->definition.source != view.source || entity->value != lambda) continue;
     struct stack_use use = stack_use_of(e->stacks, lambda);
-    put_json(&s->out, "{'command':{'command':'','title':%s}",
-             arena_format(&s->arena, "stack: %s", describe_stack_use(&s->arena, &use)));
+    put_json(
+        &s->out, "{'command':{'command':'','title':%s}",
+        arena_format(&s->arena, "stack: %s", describe_stack_use(&s->arena, &use, view.source)));
     put_range(&s->out, "range", view.page, entity->definition.start, entity->definition.end);
     put_json(&s->out, "}");
   }

@@ -13,6 +13,9 @@ enum {
   REQUEST_FAILED = -32803,
 };
 
+/* Other files than the one that is being edited wait for such a pause in the typing. */
+enum { PAUSE_MILLISECONDS = 200 };
+
 static void choose_unit(struct server *s) {
   const struct json *offered = json_array(s->parameters, "capabilities.general.positionEncodings");
   for (size_t i = offered->count; i-- > 0;) {
@@ -169,10 +172,13 @@ static void take_turn(instance *rt, void *context) {
   struct server *s = context;
   struct document *waiting = s->is_shut_down ? NULL : s->documents;
   while (waiting && !waiting->needs_diagnostics) waiting = waiting->next;
-  if (!channel_is_ready(&s->channel, !waiting)) {
+  bool can_wait = waiting != s->documents && !s->is_idle;
+  if (!channel_is_ready(&s->channel, !waiting ? -1 : can_wait ? PAUSE_MILLISECONDS : 0)) {
+    s->is_idle |= can_wait;
     if (waiting) publish_diagnostics(s, waiting);
     return;
   }
+  s->is_idle = false;
   size_t unread = s->channel.start;
   const struct json *message = channel_read(&s->channel, &s->arena);
   if (message)

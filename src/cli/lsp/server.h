@@ -66,7 +66,7 @@ struct server {
   enum column_unit unit;
   ARRAY(const char *) folders;      /* of the workspace */
   ARRAY(const char *) library_path; /* that the client has asked for */
-  bool is_initialised, is_shut_down, has_exited;
+  bool is_initialised, is_idle, is_shut_down, has_exited;
   struct document *documents;          /* the one that was changed last comes first */
   uint64_t generation;                 /* goes up with each change to any file */
   struct study *studies[KEPT_STUDIES]; /* the latest first */

@@ -1,17 +1,17 @@
 /* Takes the samples: see runtime/sampler.h.
  *
  * Each gap between two is drawn at random, so as not to keep step with the program, and is longer
- * where a sample is dear, as on a deep stack. A sample weighs as much as its gap. Collection and
- * compilation keep their own times, so a sample that falls in one passes its weight to the next. */
+ * as the run goes on, and where a sample is dear. A sample weighs as much as its gap. Collection
+ * and compilation keep their own times, so a sample that falls in one passes its weight to the
+ * next. */
 #include "cli/profile/profile.h"
 
+#include "cli/profile/snapshot.h"
 #include "report/diagnostic.h"
 #include "runtime/backtrace.h"
 #include "runtime/condition.h"
+#include "runtime/engine.h"
 #include "runtime/heap.h"
-#include "runtime/sampler.h"
-#include "runtime/stack.h"
-#include "runtime/trail.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -19,26 +19,14 @@
 #include <unistd.h>
 
 enum {
-  MEAN_NANOSECONDS = 500000,
+  LEAST_MEAN_NANOSECONDS = 700000,
+  MOST_MEAN_NANOSECONDS = 4000000,
+  PARTS_OF_TIME = 1500,
   LEAST_MEAN_BYTES = 64,
-  PARTS_OF_ALLOCATION = 2000, /* a gap is at least one such part of all that has been allocated */
+  PARTS_OF_ALLOCATION = 2000,
   GAP_TO_COST = 60,
-  WORDS_PAST_TOP = 32,
-  COPIED_WORDS = 160,
   SIGNAL_STACK_SIZE = 1 << 16,
   NANOSECONDS_PER_SECOND = 1000000000,
-};
-
-/* What the signal found. */
-struct snapshot {
-  uintptr_t address;  /* in native code, or zero */
-  const value *first; /* where `words` were */
-  size_t count;
-  value words[COPIED_WORDS];
-  uint64_t registers[4 * REGISTER_LIMIT];
-  value chain;
-  uint64_t time_apart; /* so far */
-  bool is_expanding;
 };
 
 /* The processor's clock never interrupts a wait, but ticks only every few milliseconds. */
@@ -48,13 +36,16 @@ struct sampling {
   struct sampler sampler; /* first */
   instance *rt;
   struct profile *profile;
-  const struct probe *probe;
+  bool can_probe;
   uint64_t random;
   uint64_t cost; /* of a sample, in nanoseconds */
 
   timer_t timers[TIMER_COUNT];
   enum timer_kind armed;
   struct snapshot snapshot;
+  uint64_t signal_time, apart_at_signal; /* the second is the time_apart */
+  uint64_t gap, elapsed;                 /* to the next signal; in all */
+  bool was_expanding;
   uint64_t wall_time, processor_time; /* when the gap began */
   uint64_t collecting, compiling;     /* as they were last counted */
   uint64_t unspent;                   /* weight that waits for a sample */
@@ -75,84 +66,16 @@ static uint64_t draw_gap(struct sampling *s, uint64_t mean) {
   return mean / 2 + (s->random >> 16) % mean;
 }
 
-static void copy_stack(struct sampling *s, const void *context) {
-  const instance *rt = s->rt;
-  const struct stack *stack = rt->stack;
-  struct snapshot *snapshot = &s->snapshot;
-  const value *top = rt->stack_pointer;
-  memcpy(snapshot->registers, rt->registers, sizeof rt->registers);
-  snapshot->address = s->probe->read_context(rt, context, &top, snapshot->registers);
-  snapshot->chain = rt->roots[ROOT_CONTINUATION];
-  snapshot->count = 0;
-  if ((const char *)top < stack->mapping || top > stack->base) return; /* on the C stack */
-  snapshot->first = top - WORDS_PAST_TOP;
-  snapshot->count = smaller(COPIED_WORDS, (size_t)(stack->base - snapshot->first));
-  memcpy(snapshot->words, snapshot->first, snapshot->count * WORD_SIZE);
-  size_t watermark = (size_t)(stack->watermark - snapshot->first);
-  if (watermark < snapshot->count) snapshot->words[watermark] = stack->replaced;
-}
-
 static void take_signal(int number, siginfo_t *info, void *context) {
   (void)number;
   if (info->si_code != SI_TIMER) return;
   struct sampling *s = info->si_value.sival_ptr;
-  if (s->probe) copy_stack(s, context);
-  s->snapshot.time_apart = time_apart(s->rt);
-  s->snapshot.is_expanding = s->rt->rooted_arena;
+  if (s->can_probe) take_snapshot(s->rt, context, &s->snapshot);
+  s->signal_time = nanoseconds_now();
+  s->apart_at_signal = time_apart(s->rt);
+  s->was_expanding = s->rt->rooted_arena;
   atomic_store(&s->sampler.is_due, true);
   instance_request_attention(s->rt);
-}
-
-/* C may have been moving frames, so nothing in the copy is taken on trust. */
-static bool read_trail(const struct sampling *s, const struct site *site, size_t slots,
-                       uint64_t *trail) {
-  const struct snapshot *snapshot = &s->snapshot;
-  *trail = site->trail;
-  if (site->trail_location == TRAIL_IN_SLOT) {
-    if (slots + site->trail >= snapshot->count) return false;
-    *trail = snapshot->words[slots + site->trail].bits;
-  } else if (site->trail_location == TRAIL_IN_REGISTER) {
-    if (site->trail >= COUNT_OF(snapshot->registers)) return false;
-    *trail = snapshot->registers[site->trail];
-  }
-  for (uint64_t rest = *trail; rest; rest >>= TRAIL_CODE_BITS) {
-    uint32_t code = rest & TRAIL_UNKNOWN;
-    if (!code || (code > trail_code_count(s->rt) && code != TRAIL_UNKNOWN)) return false;
-  }
-  return true;
-}
-
-/* The frames that were copied, and then those beneath them that are still there. If the copy is of
- * no use, it is all as the poll finds it. */
-static value interrupted_backtrace(const struct sampling *s) {
-  instance *rt = s->rt;
-  const struct snapshot *snapshot = &s->snapshot;
-  struct backtrace_entry entries[COPIED_WORDS];
-  size_t count = 0, at = WORDS_PAST_TOP;
-  if (snapshot->count && snapshot->address) {
-    size_t pushed;
-    const struct spot *spot = s->probe->find_spot(rt, snapshot->address, &pushed);
-    at += pushed;
-    if (spot && spot->has_frame) at += spot->site.frame_size;
-    if (!spot || !read_trail(s, &spot->site, at - spot->site.frame_size, &entries->trail))
-      return backtrace_capture(rt, true);
-    entries[count++].site = &spot->site;
-  }
-  while (at < snapshot->count) {
-    value address = snapshot->words[at];
-    if (same(address, rt->stack->resuming) || address.bits == (uintptr_t)&failed_frame_site) break;
-    const struct site *site = s->probe->find_site(rt, address.bits);
-    if (!site) return backtrace_capture(rt, true);
-    if (!read_trail(s, site, at + 1, &entries[count].trail)) break;
-    entries[count++].site = site;
-    at += 1 + site->frame_size;
-  }
-  if (!count) return backtrace_capture(rt, true);
-  struct frames frames = {entries, count, rt->stack_pointer, rt->roots[ROOT_CONTINUATION]};
-  if (snapshot->first + at == rt->stack->base) frames.chain = snapshot->chain;
-  while (frames.stack < snapshot->first + at && frames.stack < rt->stack->base)
-    frames.stack += 1 + frame_site(rt, frames.stack)->frame_size;
-  return backtrace_of_frames(rt, frames);
 }
 
 static void add_sample(struct sampling *s, value backtrace, uint64_t weight) {
@@ -160,10 +83,21 @@ static void add_sample(struct sampling *s, value backtrace, uint64_t weight) {
   profile_add_stack(s->profile, &history, weight);
 }
 
+/* Draws the next gap. The poll has come so `late` after the signal. The samples that would have
+ * fallen in that time go with this one, and the rest of it counts toward the next. Gives that rest.
+ */
+static uint64_t draw_time(struct sampling *s, uint64_t late) {
+  uint64_t mean =
+      smaller(LEAST_MEAN_NANOSECONDS + s->elapsed / PARTS_OF_TIME, MOST_MEAN_NANOSECONDS);
+  uint64_t gap;
+  while ((gap = draw_gap(s, larger(mean, GAP_TO_COST * s->cost))) <= late) late -= gap;
+  s->gap = gap - late;
+  return late;
+}
+
 static void arm(struct sampling *s, enum timer_kind kind) {
-  uint64_t gap = draw_gap(s, larger(MEAN_NANOSECONDS, GAP_TO_COST * s->cost));
-  struct itimerspec once = {
-      .it_value = {(time_t)(gap / NANOSECONDS_PER_SECOND), (long)(gap % NANOSECONDS_PER_SECOND)}};
+  struct itimerspec once = {.it_value = {(time_t)(s->gap / NANOSECONDS_PER_SECOND),
+                                         (long)(s->gap % NANOSECONDS_PER_SECOND)}};
   s->armed = s->rt->foreign ? BY_PROCESSOR : kind; /* whose waits may not expect a signal */
   s->wall_time = nanoseconds_now();
   s->processor_time = processor_nanoseconds();
@@ -178,6 +112,7 @@ static uint64_t count_time(struct sampling *s) {
   uint64_t compiling = smaller(now->compile_nanoseconds - s->compiling, spent - collecting);
   s->collecting = now->collection_nanoseconds;
   s->compiling = now->compile_nanoseconds;
+  s->elapsed += spent;
   s->unspent += spent - collecting - compiling;
   profile_add_apart(s->profile, "[collection]", collecting);
   profile_add_apart(s->profile, "[compilation]", compiling);
@@ -189,13 +124,15 @@ static void sample_time(instance *rt) {
   if (!atomic_load(&s->sampler.is_due)) return;
   uint64_t start = nanoseconds_now();
   bool has_waited = 2 * count_time(s) < start - s->wall_time;
-  if (s->snapshot.is_expanding) {
-    profile_add_apart(s->profile, "[expansion]", s->unspent);
-    s->unspent = 0;
-  } else if (s->snapshot.time_apart == time_apart(rt) &&
-             (!has_waited || s->armed == BY_PROCESSOR)) {
-    add_sample(s, interrupted_backtrace(s), s->unspent);
-    s->unspent = 0;
+  bool counts = s->apart_at_signal == time_apart(rt) && (!has_waited || s->armed == BY_PROCESSOR);
+  uint64_t late = counts && !has_waited ? smaller(start - s->signal_time, s->unspent) : 0;
+  uint64_t rest = draw_time(s, late), weight = s->unspent - rest;
+  if (s->was_expanding) {
+    profile_add_apart(s->profile, "[expansion]", weight);
+    s->unspent = rest;
+  } else if (counts) {
+    add_sample(s, snapshot_backtrace(rt, &s->snapshot), weight);
+    s->unspent = rest;
     s->cost = (3 * s->cost + nanoseconds_now() - start) / 4;
   }
   atomic_store(&s->sampler.is_due, false);
@@ -248,6 +185,7 @@ static bool run_with_timers(struct sampling *s, void (*run)(instance *, void *),
   size_t timer_count = create_timers(s);
   bool can_run = timer_count == TIMER_COUNT;
   if (can_run) {
+    draw_time(s, 0);
     arm(s, BY_WALL_CLOCK);
     run(rt, context);
     value raised = rt->roots[ROOT_CONDITION];
@@ -267,7 +205,7 @@ bool take_profile(struct profile *profile, void (*run)(instance *, void *), void
                            profile->is_of_allocation ? sample_allocation : sample_time,
                        .rt = rt,
                        .profile = profile,
-                       .probe = rt->options.history == HISTORY_FULL ? NULL : rt->engine->probe,
+                       .can_probe = rt->engine->probe && rt->options.history != HISTORY_FULL,
                        .wall_time = nanoseconds_now(),
                        .collecting = rt->statistics.collection_nanoseconds,
                        .compiling = rt->statistics.compile_nanoseconds};

@@ -15,6 +15,7 @@
 #include "runtime/object.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 void repl_start_line(struct repl *repl) {
@@ -153,7 +154,9 @@ static void take_turn(struct repl *repl) {
 
 void repl_open(struct repl *repl, instance *rt, const struct repl_mode *mode) {
   *repl = (struct repl){rt, mode, .next_line = 1, .is_interactive = isatty(STDIN_FILENO)};
-  if (repl->is_interactive && isatty(STDOUT_FILENO)) repl->editor = editor_create(rt);
+  const char *emacs = getenv("INSIDE_EMACS"); /* whose run-scheme does the editing */
+  if (repl->is_interactive && isatty(STDOUT_FILENO) && !(emacs && strstr(emacs, "comint")))
+    repl->editor = editor_create(rt);
 }
 
 void repl_take_turns(struct repl *repl) {

@@ -1,7 +1,6 @@
 /* Prints values through the current output port, in order with what the program has written. */
 #include "cli/repl/results.h"
 
-#include "api/nested_run.h"
 #include "builtins/port.h"
 #include "builtins/printer.h"
 #include "cli/debug/debugger.h"
@@ -10,6 +9,7 @@
 #include "runtime/symbol.h"
 #include "syntax/environment.h"
 
+#include <stdio.h>
 #include <unistr.h>
 
 enum { LINE_WIDTH = 79, KEPT_RESULTS = 100, NAMED_RESULT_LIMIT = 100000 };
@@ -27,11 +27,10 @@ void end_output_line(instance *rt) {
   if (!catch_conditions(rt, finish_line, NULL)) rt->roots[ROOT_CONDITION] = raised;
 }
 
-static void print_line(instance *rt, const char *label, value item) {
+static void print_line(instance *rt, value item) {
   struct port *port = port_argument(rt, ABSENT, PORT_OUTPUT | PORT_TEXTUAL);
   finish_line(rt, NULL);
-  for (; *label; label++) port_write_character(rt, port, (uint8_t)*label);
-  if (!is_absent(item)) print_to_port(rt, port, item, PRINT_WRITE);
+  print_to_port(rt, port, item, PRINT_WRITE);
   port_write_character(rt, port, '\n');
   port_finish_writing(rt, port);
 }
@@ -46,7 +45,7 @@ static value nth_value(value result, int64_t index) {
 static void print_values(instance *rt, void *context) {
   value item;
   for (int64_t i = 0; !is_absent(item = nth_value(*(value *)context, i)); i++)
-    if (!same(item, UNSPECIFIED)) print_line(rt, "", item);
+    if (!same(item, UNSPECIFIED)) print_line(rt, item);
 }
 
 enum outcome print_result(instance *rt, value result) {
@@ -64,23 +63,27 @@ static struct global *result_variable(instance *rt, uint32_t number) {
   return is_taken ? NULL : host_variable(rt, NULL, symbol);
 }
 
-/* Gives what is to be shown before it. */
-static const char *name_result(struct repl *repl, value item) {
+/* The name goes on a line of its own, so that a script which reads values finds them as they are.
+ */
+static void name_result(struct repl *repl, value item) {
   instance *rt = repl->rt;
-  if (repl->result_count == NAMED_RESULT_LIMIT) return "";
+  if (repl->result_count == NAMED_RESULT_LIMIT) return;
   uint32_t number = ++repl->result_count;
   const struct global *old =
       number > KEPT_RESULTS ? result_variable(rt, number - KEPT_RESULTS) : NULL;
   if (old) rt->slots[old->slot] = UNBOUND;
   const struct global *global = result_variable(rt, number);
   if (global) rt->slots[global->slot] = item;
-  return global && repl->is_interactive ? arena_format(&rt->scratch, "$%u = ", number) : "";
+  if (!global || !repl->is_interactive) return;
+  repl_start_line(repl);
+  printf("$%u =\n", number);
+  (void)fflush(stdout);
 }
 
-static bool is_too_long(instance *rt, const char *label, value item) {
+static bool is_too_long(instance *rt, value item) {
   if (!is_pair(item) && !is_vector(item)) return false;
   const char *text = print_abbreviated(rt, item, PRINT_WRITE, 2 * (size_t)LINE_WIDTH);
-  return strlen(label) + u8_mbsnlen((const uint8_t *)text, strlen(text)) > LINE_WIDTH;
+  return u8_mbsnlen((const uint8_t *)text, strlen(text)) > LINE_WIDTH;
 }
 
 /* The result is in the debugger's slot, since the pretty printer is Scheme and may collect. */
@@ -89,12 +92,11 @@ static void present_values(instance *rt, void *context) {
   value *result = debugger_slot(repl->debugger, SLOT_VALUE), item, unused;
   for (int64_t i = 0; !is_absent(item = nth_value(*result, i)); i++) {
     if (same(item, UNSPECIFIED)) continue;
-    const char *label = name_result(repl, item);
-    if (!(repl->is_interactive || repl->lays_out) || !is_too_long(rt, label, item)) {
-      print_line(rt, label, item);
+    name_result(repl, item);
+    if (!(repl->is_interactive || repl->lays_out) || !is_too_long(rt, item)) {
+      print_line(rt, item);
       continue;
     }
-    if (*label) print_line(rt, label, ABSENT);
     finish_line(rt, NULL);
     value printer = evaluate_in_library(repl->debugger, "(srfi private pretty)", "pp");
     rt->arguments[0] = nth_value(*result, i);
