@@ -41,6 +41,10 @@ foreach(path IN LISTS tests)
       add_scheme_test(${engine}-gc-stress ${path} --engine=${engine} --gc-stress)
     endif()
   endforeach()
+  # With no commands, the debugger lets a program run on. Three look at what it keeps.
+  if(path MATCHES "^tests/language/" AND NOT path MATCHES "/(debug|history|weak).scm" AND NOT heavy)
+    add_scheme_test(debugged ${path} debug)
+  endif()
 endforeach()
 
 add_subdirectory(shipping)

@@ -50,7 +50,7 @@ struct walk {
 
 struct surroundings {
   struct closure_body *body;
-  struct variable *scope;
+  struct variable *scope; /* NULL around a lambda that is a whole form */
   const struct node *lambda, *owner;
   bool is_last; /* nothing waits for it, or only a constructor that may be on a cons cycle */
 };
@@ -276,7 +276,7 @@ static void visit_clause(struct walk *w, struct surroundings s, const struct nod
                          struct clause *clause) {
   const struct lambda *lambda = &node->lambda;
   bool is_closure =
-      lambda->origin == LAMBDA_WRITTEN || has_trait(lambda->attributes, TRAIT_ESCAPES);
+      lambda->origin == LAMBDA_WRITTEN || !s.scope || has_trait(lambda->attributes, TRAIT_ESCAPES);
   struct closure_body own = {s.body, .seen.arena = &w->rt->scratch};
   struct variable *parent = is_closure ? NULL : s.scope;
   s = (struct surroundings){is_closure ? &own : s.body, new_variable(w), node,
@@ -456,11 +456,11 @@ struct node *instrument(struct debugger *d, struct node *form, struct unit *unit
   instance *rt = d->rt;
   struct arena_mark mark = arena_mark(&rt->scratch);
   struct walk w = {d, rt, unit, .watched.arena = &rt->scratch, .lambdas.arena = &rt->scratch};
-  struct surroundings s = {&(struct closure_body){0}, .scope = new_variable(&w)};
+  struct surroundings s = {.body = &(struct closure_body){0}};
+  if (expression->kind != NODE_LAMBDA) s.scope = new_variable(&w);
   size_t first_point = d->points.count;
   struct node *result = visit(&w, s, expression);
-  if (result->kind != NODE_LAMBDA)
-    result = with_scope(&w, s.scope, NULL, (struct watch_list){0}, form->span, result);
+  if (s.scope) result = with_scope(&w, s.scope, NULL, (struct watch_list){0}, form->span, result);
   arena_release(&rt->scratch, mark);
   offer_points(d, first_point);
   if (!is_definition) return result;
