@@ -50,7 +50,7 @@ static void print_marked_source(const struct examination *e, struct span span, s
   }
   FOR_EACH (i, calls) {
     struct span at = calls.items[i]->node->span;
-    if (is_within(at, span)) continue;
+    if (!at.source || is_within(at, span)) continue;
     printf("      by way of a macro or an include, in %s:\n", at.source->name);
     print_source_line(at.source, at.start);
     print_mark(e, calls.items[i], cycles);

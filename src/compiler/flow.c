@@ -210,7 +210,8 @@ static void build_let(struct builder *b, const struct term *let) {
 }
 
 static void give_temporaries(struct builder *b, const struct parameters *parameters) {
-  for (uint32_t i = 0; i < parameters->count; i++) set_operand(b, parameters->locals[i], new_value(b));
+  for (uint32_t i = 0; i < parameters->count; i++)
+    set_operand(b, parameters->locals[i], new_value(b));
 }
 
 /* The values are copied first, since they may be the parameters themselves in another order. */

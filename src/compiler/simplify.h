@@ -12,8 +12,8 @@ struct deferred {
   struct scope *scope;
   const struct activation *maker;
   const struct place_variable *visible; /* where it was made */
-  struct local *local; /* NULL for a top-level lambda */
-  struct label *label; /* of a loop */
+  struct local *local;                  /* NULL for a top-level lambda */
+  struct label *label;                  /* of a loop */
   bool referenced;
   bool single_use; /* inlining it moves it, which adds no code */
   bool was_moved;  /* so that it is a copy after all, if it becomes a function too */
@@ -41,7 +41,7 @@ struct scope {
   const struct routine *routine;
   struct scope *parent;
   const struct place_variable *visible; /* at the expression that is being simplified */
-  struct meaning variables[]; /* a term here is a constant, local, global or function */
+  struct meaning variables[];           /* a term here is a constant, local, global or function */
 };
 
 /* One copy of a source procedure's clause. */

@@ -15,7 +15,7 @@ struct history_step {
   bool loop;           /* it stands for a whole loop */
   bool stands_in;      /* for the frame of a built-in procedure that it has tail-called */
   uint32_t cons_cycle; /* unless zero, the frame stands for a whole recursion modulo cons */
-  value variables; /* if they were asked for and kept: (name . value), the outermost first */
+  value variables;     /* if they were asked for and kept: (name . value), the outermost first */
   /* Only under full history: */
   bool has_arguments;
   value callee;    /* the name of what got the arguments: the procedure, or a loop inside it */

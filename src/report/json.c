@@ -55,7 +55,8 @@ static void write_variables(instance *rt, value variables, FILE *stream) {
     value item = cdr(car(rest));
     write_member(same(rest, variables) ? ",\"variables\":[{" : ",{", "name",
                  symbol_name(car(car(rest))), stream);
-    write_member(",", "value", same(item, UNBOUND) ? NULL : history_argument_text(rt, item), stream);
+    write_member(",", "value", same(item, UNBOUND) ? NULL : history_argument_text(rt, item),
+                 stream);
     (void)fputs(is_pair(cdr(rest)) ? "}" : "}]", stream);
   }
 }

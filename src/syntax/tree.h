@@ -18,7 +18,8 @@ struct variable {
   bool assigned;
 };
 
-/* Whether its name stands in a user's source. One from a template has the span of the macro's use. */
+/* Whether its name stands in a user's source. One from a template has the span of the macro's use.
+ */
 static inline bool is_written_variable(const struct variable *variable) {
   struct span span = variable->span;
   return is_symbol(variable->name) && span.source && !span.source->built_in &&

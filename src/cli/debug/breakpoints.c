@@ -33,7 +33,7 @@ static bool search(struct debugger *d, struct breakpoint *breakpoint, size_t fir
   const struct point *before = breakpoint->found;
   for (size_t i = first; i < d->points.count; i++) {
     const struct point *point = d->points.items[i], *found = breakpoint->found;
-    if (breakpoint->name) {
+    if (!breakpoint->path) {
       if (!found && point->entered && !strcmp(point->entered, breakpoint->name))
         breakpoint->found = point;
     } else if (is_in_file(breakpoint, point)) {
@@ -54,10 +54,10 @@ void offer_points(struct debugger *d, size_t first) {
 struct breakpoint *add_breakpoint(struct debugger *d, struct breakpoint wanted) {
   struct breakpoint *breakpoint = NEW(d->arena, struct breakpoint), **link = &d->breakpoints;
   *breakpoint = (struct breakpoint){.id = ++d->last_id, .line = wanted.line};
-  if (wanted.name)
-    breakpoint->name = arena_format(d->arena, "%s", wanted.name);
-  else
+  if (wanted.path)
     breakpoint->path = absolute_path(d->arena, wanted.path);
+  else
+    breakpoint->name = arena_format(d->arena, "%s", wanted.name);
   if (wanted.condition && wanted.condition[strspn(wanted.condition, " \t\r\n")])
     breakpoint->condition = arena_format(d->arena, "%s", wanted.condition);
   while (*link) link = &(*link)->next;

@@ -13,8 +13,8 @@ void note_region(struct debugger *d, struct span span, struct environment *envir
   if (!span.source || environment->kind == ENVIRONMENT_INTERACTION ||
       environment->kind == ENVIRONMENT_IMMUTABLE)
     return;
-  struct region *last = d->regions.count ? &LAST(d->regions) : NULL;
-  if (last && last->environment == environment && last->span.source == span.source &&
+  struct region *last = d->regions.count ? &LAST(d->regions) : &(struct region){0};
+  if (last->environment == environment && last->span.source == span.source &&
       last->span.start <= span.start)
     last->span.end = span.end > last->span.end ? span.end : last->span.end;
   else

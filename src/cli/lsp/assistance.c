@@ -227,6 +227,7 @@ static bool offer_libraries(struct completion *c, const struct outline *outline)
   static const char *const holders[] = {"import", "only", "except", "prefix", "rename"};
   uint32_t list = opener_around(outline, c->offset);
   if (list == NO_PIECE) return false;
+  INVARIANT(outline->pieces.items);
   const struct piece *opener = &outline->pieces.items[list];
   bool is_name = false;
   for (size_t i = 0; i < COUNT_OF(holders); i++)

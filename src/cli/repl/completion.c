@@ -54,6 +54,7 @@ static bool is_modifier(const struct outline *outline, uint32_t opener) {
 
 static bool opens_library_name(const struct outline *outline, uint32_t opener) {
   if (opener == NO_PIECE || is_modifier(outline, opener)) return false;
+  INVARIANT(outline->pieces.items);
   const struct piece *piece = &outline->pieces.items[opener];
   while (piece->parent != NO_PIECE && piece->position == 1 && is_modifier(outline, piece->parent))
     piece = &outline->pieces.items[piece->parent];
