@@ -16,6 +16,10 @@ const char *source_path(struct debugger *d, const struct source *source) {
   return entry->pointer;
 }
 
+static bool enters(const struct point *point, const char *name) {
+  return name && point->entered && !strcmp(point->entered, name);
+}
+
 static bool is_in_file(const struct breakpoint *breakpoint, const struct point *point) {
   size_t length = strlen(point->path), wanted = strlen(breakpoint->path);
   return length >= wanted && !strcmp(point->path + length - wanted, breakpoint->path) &&
@@ -24,7 +28,7 @@ static bool is_in_file(const struct breakpoint *breakpoint, const struct point *
 
 bool breakpoint_is_at(const struct breakpoint *breakpoint, const struct point *point) {
   if (point->is_return || !breakpoint->found) return false;
-  if (breakpoint->name) return point->entered && !strcmp(point->entered, breakpoint->name);
+  if (!breakpoint->path) return enters(point, breakpoint->name);
   return point->line == breakpoint->found->line && is_in_file(breakpoint, point);
 }
 
@@ -34,8 +38,7 @@ static bool search(struct debugger *d, struct breakpoint *breakpoint, size_t fir
   for (size_t i = first; i < d->points.count; i++) {
     const struct point *point = d->points.items[i], *found = breakpoint->found;
     if (!breakpoint->path) {
-      if (!found && point->entered && !strcmp(point->entered, breakpoint->name))
-        breakpoint->found = point;
+      if (!found && enters(point, breakpoint->name)) breakpoint->found = point;
     } else if (is_in_file(breakpoint, point)) {
       breakpoint->file_is_known = true;
       if (point->line >= breakpoint->line && (!found || point->line < found->line))
