@@ -81,7 +81,7 @@ static struct node *address_node(struct walk *w, const void *address) {
 
 static struct variable *new_variable(struct walk *w) {
   struct variable *variable = NEW(&w->unit->arena, struct variable);
-  variable->name = FALSE_VALUE;
+  variable->name = symbol_pinned(w->rt, "result");
   return variable;
 }
 
