@@ -11,6 +11,7 @@ enum {
   SMALLEST_NURSERY = 1 << 21,
   LARGEST_NURSERY = 1 << 24,
   SMALLEST_GROWTH = 1 << 23, /* of the old objects between major collections */
+  SMALL_HEAP = 1 << 26,
   REMEMBERED_CAPACITY = 1 << 16,
   BALLAST_SIZE = 1 << 22,
 };
@@ -51,9 +52,9 @@ void heap_confine(instance *rt, size_t size) {
 
 void heap_finalize_all(instance *rt) {
   struct heap *heap = rt->heap;
-  for (size_t i = 0; i < heap->finalizer_count; i++)
-    heap->finalizers[i].finalize(rt, heap->finalizers[i].data);
-  heap->finalizer_count = 0;
+  FOR_EACH (i, heap->finalizers)
+    heap->finalizers.items[i].finalize(rt, heap->finalizers.items[i].data);
+  heap->finalizers.count = 0;
 }
 
 void heap_destroy(instance *rt) {
@@ -61,12 +62,13 @@ void heap_destroy(instance *rt) {
   if (!heap) return;
   heap_finalize_all(rt);
   free(heap->ballast);
-  free(heap->finalizers);
+  free(heap->finalizers.items);
   identities_destroy(&heap->identities);
   weak_destroy(&heap->weak);
   free(heap->remembered);
   for (size_t i = 0; i < COUNT_OF(heap->spaces); i++) free_blocks(heap, heap->spaces[i].first);
   sweep_large_objects(heap);
+  free((void *)heap->large.items);
   trim_free_memory(heap, 0);
 }
 
@@ -91,16 +93,21 @@ void heap_request_major_collection(instance *rt) {
   instance_request_attention(rt);
 }
 
+void heap_request_collection(instance *rt) {
+  rt->heap->minor_requested = true;
+  instance_request_attention(rt);
+}
+
 void heap_charge(instance *rt, size_t size) {
   struct heap *heap = rt->heap;
   heap->charged += size;
   heap->held += size;
-  if (old_size(heap) + heap->charged > heap->major_threshold) heap_request_major_collection(rt);
+  if (old_size(heap) + heap->charged > heap->major_threshold) heap_request_collection(rt);
 }
 
 void heap_refund(instance *rt, size_t size) { rt->heap->held -= size; }
 
-/* If the log cannot grow it is dropped: a major collection has no need of it. */
+/* If the log cannot grow it is dropped, and the next collection scans all that is old. */
 void heap_grow_remembered_set(instance *rt) {
   struct heap *heap = rt->heap;
   size_t count = (size_t)(rt->remembered_top - heap->remembered);
@@ -109,16 +116,14 @@ void heap_grow_remembered_set(instance *rt) {
                       : realloc(heap->remembered, 2 * count * sizeof(value *));
   if (!grown) {
     rt->remembered_top = heap->remembered;
+    heap->has_lost_log = true;
     heap_request_major_collection(rt);
     return;
   }
   heap->remembered = grown;
   rt->remembered_top = grown + count;
   rt->remembered_end = grown + 2 * count;
-  if (count * sizeof(value *) >= LARGEST_NURSERY) {
-    heap->minor_requested = true;
-    instance_request_attention(rt);
-  }
+  if (count * sizeof(value *) >= LARGEST_NURSERY) heap_request_collection(rt);
 }
 
 void heap_remember_object(instance *rt, value object) {
@@ -130,18 +135,9 @@ void heap_remember_object(instance *rt, value object) {
 
 void heap_add_finalizer(instance *rt, value object, void (*finalize)(instance *, void *),
                         void *data) {
-  struct heap *heap = rt->heap;
-  if (heap->finalizer_count == heap->finalizer_capacity) {
-    size_t capacity = 2 * heap->finalizer_capacity + 8;
-    struct finalizer *grown = realloc(heap->finalizers, capacity * sizeof *grown);
-    if (!grown) {
-      finalize(rt, data);
-      raise_out_of_memory(rt);
-    }
-    heap->finalizers = grown;
-    heap->finalizer_capacity = capacity;
-  }
-  heap->finalizers[heap->finalizer_count++] = (struct finalizer){object, finalize, data};
+  if (ADD(rt->heap->finalizers, (struct finalizer){object, finalize, data})) return;
+  finalize(rt, data);
+  raise_out_of_memory(rt);
 }
 
 uintptr_t heap_check_value(const instance *rt) {
@@ -174,16 +170,17 @@ static void resize_nursery(instance *rt, size_t survived) {
   heap->nursery_limit = heap->nursery + size;
 }
 
-/* A heap that is still growing gets more room, as copying it again soon would free little. */
-static void plan_next_major_collection(instance *rt, size_t before) {
+/* A small heap may treble, since memory is then cheap beside time. A big one may grow by half. */
+static void plan_next_major_collection(instance *rt) {
   struct heap *heap = rt->heap;
   size_t live = old_size(heap) + heap->held;
   size_t limit = rt->options.heap_limit;
-  size_t growth = (live > before - before / 4 ? 3 * live : 2 * live) + SMALLEST_GROWTH;
+  size_t growth = SMALLEST_GROWTH +
+                  (live < SMALL_HEAP ? 2 * live : 2 * (size_t)SMALL_HEAP + (live - SMALL_HEAP) / 2);
   if (live + growth > limit) growth = (live < limit ? limit - live : 0) + limit / 8;
   heap->major_threshold = old_size(heap) + growth;
   heap->charged = 0;
-  trim_free_memory(heap, is_confined(heap) ? 0 : live + growth + growth / 4);
+  trim_free_memory(heap, is_confined(heap) ? 0 : growth + growth / 4);
 }
 
 /* Whatever else runs short, a confined heap keeps the blocks to be collected again. Without ballast
@@ -192,7 +189,7 @@ static void prepare_for_shortage(instance *rt) {
   struct heap *heap = rt->heap;
   heap->is_starved = false;
   if (!reserve_ahead(rt)) {
-    size_t size = old_size(heap) - heap->large_size + 2 * nursery_size(heap);
+    size_t size = 2 * nursery_size(heap);
     while (!reserve_blocks(heap, size) && size > BLOCK_SIZE) size -= BLOCK_SIZE;
   }
   take_ballast(heap);
@@ -225,16 +222,19 @@ void heap_collect_if_due(instance *rt) {
   bool is_short = !reserve_ahead(rt);
   bool major = is_short || heap->major_requested || old + heap->charged > heap->major_threshold ||
                (rt->options.stress && stress_wants_major(statistics, old));
-  if (!reserve_blocks(heap, young + (major ? old - heap->large_size : 0))) raise_out_of_memory(rt);
+  if (!reserve_blocks(heap, young)) raise_out_of_memory(rt);
   if (old + young > statistics->peak_heap) statistics->peak_heap = old + young;
   statistics->allocated += young;
 
-  collect(rt, major);
+  collect_young(rt);
+  bool is_routine = !is_short && !heap->major_requested && !rt->options.stress &&
+                    old_size(heap) + heap->held < rt->options.heap_limit / 2;
+  if (major) collect_old(rt, !is_routine);
 
   heap->minor_requested = heap->major_requested = false;
   if (major) {
     statistics->major_collections++;
-    plan_next_major_collection(rt, old + young);
+    plan_next_major_collection(rt);
     prepare_for_shortage(rt);
   } else {
     statistics->minor_collections++;

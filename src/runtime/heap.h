@@ -58,7 +58,8 @@ void heap_refund(instance *rt, size_t size);
 void heap_add_finalizer(instance *rt, value object, void (*finalize)(instance *, void *),
                         void *data);
 
-/* Makes the next check collect everything. */
+/* Make the next check collect what is due, or everything. */
+void heap_request_collection(instance *rt);
 void heap_request_major_collection(instance *rt);
 
 /* For when the system refuses memory: gives back some that was kept for the handler, and asks for a

@@ -1,31 +1,17 @@
 /* The table of identity numbers: a list of entries, and open addressing over it. */
 #include "runtime/identity.h"
 
+#include "runtime/collector.h"
 #include "runtime/condition.h"
-#include "runtime/spaces.h"
 
 #include <stdlib.h>
 
-enum { SMALLEST_CAPACITY = 64, CAPACITY_LIMIT = 1 << 30, LEAST_PAGE_SIZE = 4096 };
+enum { SMALLEST_CAPACITY = 64, CAPACITY_LIMIT = 1 << 30 };
 
 struct identity {
   value object;
   uint32_t number;
-  bool is_large;
 };
-
-static char *address_of(value object) {
-  return (char *)(uintptr_t)(object.bits & ~(uint64_t)POINTER_MASK);
-}
-
-/* A large object starts just after the start of a page, which rules out nearly all others. */
-static bool is_large(const struct heap *heap, value object) {
-  const char *address = address_of(object);
-  if ((uintptr_t)address % LEAST_PAGE_SIZE != sizeof(struct large_object)) return false;
-  const struct large_object *large = heap->large;
-  while (large && large->object != address) large = large->next;
-  return large;
-}
 
 /* The slot that leads to the object's entry, or the empty one where that would go. */
 static uint32_t *find_slot(const struct identities *table, value object) {
@@ -66,24 +52,18 @@ uint32_t identity_number(instance *rt, value object) {
   mend_index(table);
   uint32_t position = *find_slot(table, object);
   if (position) return table->entries[position - 1].number;
-  table->entries[table->count++] =
-      (struct identity){object, ++table->latest, is_large(rt->heap, object)};
+  table->entries[table->count++] = (struct identity){object, ++table->latest};
   return table->latest;
 }
 
-void identities_follow(instance *rt, bool major) {
-  struct identities *table = &rt->heap->identities;
-  uint32_t kept = major ? 0 : table->old_count;
+void identities_follow(struct collector *gc) {
+  struct identities *table = &gc->heap->identities;
+  uint32_t kept = is_major(gc) ? 0 : table->old_count;
   if (table->indexed > kept) table->indexed = kept;
   for (uint32_t i = kept; i < table->count; i++) {
     struct identity entry = table->entries[i];
-    const value *words = (const value *)address_of(entry.object);
-    if (entry.is_large) {
-      if (major && !((const struct large_object *)words - 1)->marked) continue;
-    } else if (major || is_young(rt, entry.object.bits)) {
-      if (words[0].bits != MARKER_FORWARDED) continue;
-      entry.object = words[1];
-    }
+    if (!collector_has_reached(gc, entry.object)) continue;
+    collector_visit(gc, &entry.object);
     table->entries[kept++] = entry;
   }
   table->count = table->old_count = kept;

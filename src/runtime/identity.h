@@ -22,7 +22,8 @@ struct identities {
 uint32_t identity_number(instance *rt, value object);
 
 /* For the collector, once all that is live has been copied or marked. */
-void identities_follow(instance *rt, bool major);
+struct collector;
+void identities_follow(struct collector *gc);
 void identities_destroy(struct identities *identities);
 
 #endif

@@ -16,7 +16,7 @@
 enum { DEFAULT_STACK_LIMIT = 1 << 30, DEFAULT_C_STACK_BUDGET = 1 << 19 };
 enum { DEFAULT_MACRO_TIME_LIMIT = 10 };
 
-/* A major collection needs room for the heap several times over. So by default the heap gets only
+/* Between major collections the heap outgrows what is live. So by default the heap gets only
  * one part in so many of the machine's memory, and like the stack, of a limit on the process. */
 enum { PARTS_OF_MACHINE = 3, PARTS_OF_LIMIT = 8, LEAST_FITTED_LIMIT = 1 << 20 };
 

@@ -46,7 +46,7 @@ static bool replace_untouched(struct heap *heap, size_t count) {
 bool reserve_blocks(struct heap *heap, size_t size) {
   /* Each frame object that is copied takes a link as well: at most half as much again. A block may
    * end in a gap as big as an object, and each space has a partial block. */
-  size_t needed = (size + size / 2) / (BLOCK_SIZE - LARGE_OBJECT_SIZE) + 3;
+  size_t needed = (size + size / 2) / (BLOCK_SIZE - sizeof(struct block) - LARGE_OBJECT_SIZE) + 3;
   if (heap->free_block_count + heap->untouched_count >= needed) return true;
   size_t had = heap->untouched_count;
   if (replace_untouched(heap, needed - heap->free_block_count + SPARE_BLOCKS)) return true;
@@ -60,7 +60,7 @@ bool reserve_ahead(instance *rt) {
   if (!is_confined(heap)) return true;
   char *top = rt->heap_top > heap->nursery_limit ? rt->heap_top : heap->nursery_limit;
   size_t young = (size_t)(top - heap->nursery) + 3 * (size_t)(heap->nursery_limit - heap->nursery);
-  return reserve_blocks(heap, old_size(heap) - heap->large_size + young);
+  return reserve_blocks(heap, young);
 }
 
 void free_blocks(struct heap *heap, struct block *first) {
@@ -90,6 +90,7 @@ static struct large_object *reuse_large(struct heap *heap, size_t mapping_size) 
 static void *allocate_large(instance *rt, size_t size, enum contents contents) {
   struct heap *heap = rt->heap;
   size_t mapping_size = sizeof(struct large_object) + size;
+  if (!MAKE_ROOM(heap->large)) raise_out_of_memory(rt);
   struct large_object *large = reuse_large(heap, mapping_size);
   if (large) {
     mapping_size = large->mapping_size;
@@ -98,11 +99,11 @@ static void *allocate_large(instance *rt, size_t size, enum contents contents) {
     if (!large) raise_out_of_memory(rt);
     if (mapping_size >= HUGE_PAGE_SIZE) memory_prefer_huge_pages(large, mapping_size);
   }
-  *large = (struct large_object){heap->large, NULL, size, mapping_size, contents, false};
-  heap->large = large;
+  *large = (struct large_object){NULL, heap->large.count, size, mapping_size, contents, false};
+  heap->large.items[heap->large.count++] = large;
   heap->large_size += size;
   if (contents == CONTENTS_TRACED) {
-    large->next_unscanned = heap->unscanned_large;
+    large->next = heap->unscanned_large;
     heap->unscanned_large = large;
   }
   return large->object;
@@ -113,26 +114,28 @@ void *heap_allocate_slowly(instance *rt, size_t size, enum contents contents) {
   heap_require(rt, size, 1);
   rt->statistics.allocated += size;
   if (rt->sampler && rt->options.polls_after_allocating) instance_request_attention(rt);
-  if (old_size(heap) + size > heap->major_threshold) heap_request_major_collection(rt);
+  if (old_size(heap) + size > heap->major_threshold) heap_request_collection(rt);
   if (size >= LARGE_OBJECT_SIZE) return allocate_large(rt, size, contents);
   if (!reserve_ahead(rt) || !reserve_blocks(heap, 0)) raise_out_of_memory(rt);
   return space_allocate(heap, &heap->spaces[contents], size);
 }
 
 void sweep_large_objects(struct heap *heap) {
-  for (struct large_object **link = &heap->large; *link;) {
-    struct large_object *large = *link;
+  size_t kept = 0;
+  FOR_EACH (i, heap->large) {
+    struct large_object *large = heap->large.items[i];
     if (large->marked) {
       large->marked = false;
-      link = &large->next;
+      large->index = kept;
+      heap->large.items[kept++] = large;
       continue;
     }
-    *link = large->next;
     heap->large_size -= large->size;
     heap->free_large_size += large->mapping_size;
     large->next = heap->free_large;
     heap->free_large = large;
   }
+  heap->large.count = kept;
 }
 
 void trim_free_memory(struct heap *heap, size_t size) {

@@ -6,18 +6,58 @@
 #ifndef RINGTAIL_RUNTIME_SPACES_H
 #define RINGTAIL_RUNTIME_SPACES_H
 
+#include "runtime/growing.h"
 #include "runtime/heap.h"
 #include "runtime/identity.h"
 #include "runtime/memory.h"
 #include "runtime/weak.h"
 
-enum { BLOCK_SIZE = HUGE_PAGE_SIZE };
+/* A *granule* is the room of the smallest object. A block is aligned to its size. */
+enum {
+  BLOCK_SIZE = HUGE_PAGE_SIZE,
+  CHUNK_GRANULES = 64,
+  CHUNK_SIZE = CHUNK_GRANULES * OBJECT_ALIGNMENT,
+  BLOCK_CHUNKS = BLOCK_SIZE / CHUNK_SIZE,
+  LEAST_PAGE_SIZE = 4096,
+};
+
+/* What a major collection notes of the live objects that start in one part of a block. */
+struct chunk {
+  uint64_t marks;            /* a bit for each of their granules in it */
+  uint64_t overhang : 16;    /* how many more the last of them has */
+  uint64_t destination : 48; /* the address that the first will have, in granules */
+};
 
 struct block {
+  struct chunk chunks[BLOCK_CHUNKS];
   struct block *next;
   char *top; /* of its objects, once it is no longer the last of its space */
   _Alignas(OBJECT_ALIGNMENT) char objects[];
 };
+
+/* These two take an old object that is not large. */
+static inline struct chunk *chunk_of(value v) {
+  struct block *block = (struct block *)(uintptr_t)(v.bits & ~(uint64_t)(BLOCK_SIZE - 1));
+  return &block->chunks[v.bits % BLOCK_SIZE / CHUNK_SIZE];
+}
+static inline size_t granule_of(value v) { return v.bits / OBJECT_ALIGNMENT % CHUNK_GRANULES; }
+
+/* Marked objects with nothing between them. */
+struct run {
+  char *start;
+  size_t size;
+};
+
+/* Takes the first out of what is left of a chunk's marks. */
+static inline struct run take_run(struct block *block, const struct chunk *chunk, uint64_t *marks) {
+  size_t first = (size_t)__builtin_ctzll(*marks);
+  uint64_t carried = *marks + ((uint64_t)1 << first);
+  size_t end =
+      carried ? (size_t)__builtin_ctzll(carried) : CHUNK_GRANULES + (size_t)chunk->overhang;
+  *marks &= carried;
+  char *start = (char *)block + (chunk - block->chunks) * CHUNK_SIZE;
+  return (struct run){start + first * OBJECT_ALIGNMENT, (end - first) * OBJECT_ALIGNMENT};
+}
 
 struct space {
   struct block *first, *last;
@@ -26,8 +66,8 @@ struct space {
 };
 
 struct large_object {
-  struct large_object *next;
-  struct large_object *next_unscanned;
+  struct large_object *next; /* of those that are to be scanned, or are free */
+  size_t index;              /* among those in use */
   size_t size, mapping_size;
   enum contents contents;
   bool marked;
@@ -52,16 +92,18 @@ struct heap {
 
   char *ballast; /* see heap_drop_ballast */
 
-  struct large_object *large, *unscanned_large, *free_large;
+  GROWING(struct large_object *) large;
+  struct large_object *unscanned_large, *free_large;
   size_t large_size, free_large_size;
 
   value **remembered; /* the start of the barrier's log */
+  bool has_lost_log;  /* so that any old object may refer to a young one */
   /* Frames, backtraces and ephemerons that are still to be scanned, chained through pairs in the
    * raw space. */
   struct pair *unscanned_objects;
 
-  struct finalizer *finalizers;
-  size_t finalizer_count, finalizer_capacity, old_finalizer_count;
+  GROWING(struct finalizer) finalizers;
+  size_t old_finalizer_count;
   struct identities identities;
   struct weak_references weak;
 
@@ -72,6 +114,16 @@ struct heap {
   bool is_starved;    /* the system has refused memory since the last major collection */
   size_t confinement; /* about what the system will map for the process, or SIZE_MAX */
 };
+
+/* NULL unless an old object is large. Such a one follows its header at the start of a page. What
+ * comes before any other may look like a header, but is not among those in use. */
+static inline struct large_object *as_large(const struct heap *heap, value v) {
+  uintptr_t offset = v.bits % LEAST_PAGE_SIZE;
+  if (offset / OBJECT_ALIGNMENT != sizeof(struct large_object) / OBJECT_ALIGNMENT) return NULL;
+  struct large_object *large = (struct large_object *)(uintptr_t)(v.bits - offset);
+  return large->index < heap->large.count && heap->large.items[large->index] == large ? large
+                                                                                      : NULL;
+}
 
 static inline bool is_confined(const struct heap *heap) { return heap->confinement != SIZE_MAX; }
 
@@ -96,7 +148,7 @@ static inline size_t old_size(const struct heap *heap) {
 /* Gives false, and keeps the blocks that it had, unless there are free blocks to copy `size` bytes
  * of objects to. */
 bool reserve_blocks(struct heap *heap, size_t size);
-/* A confined heap takes ahead of time the blocks that its next major collection will need, so that
+/* A confined heap takes ahead of time the blocks that its next collection will need, so that
  * when the addresses run out it can still be collected. Gives false if they have run out. */
 bool reserve_ahead(instance *rt);
 void free_blocks(struct heap *heap, struct block *first);
@@ -105,7 +157,9 @@ void sweep_large_objects(struct heap *heap);
 /* Gives free memory back to the system, all but about `size` bytes of each kind. */
 void trim_free_memory(struct heap *heap, size_t size);
 
-/* Copies what is live out of the nursery or, if `major`, out of all spaces. */
-void collect(instance *rt, bool major);
+/* A minor collection, which empties the nursery. */
+void collect_young(instance *rt);
+/* What a major one does after that. Unless it `must_compact`, it may leave a little garbage. */
+void collect_old(instance *rt, bool must_compact);
 
 #endif

@@ -8,20 +8,6 @@
 
 enum { ENTRY_WORDS = 3, PASSES_BEFORE_WATCHING = 3 };
 
-static bool grow(void *items, size_t *capacity, size_t size) {
-  void *grown = realloc(*(void **)items, (2 * *capacity + 16) * size);
-  if (!grown) return false;
-  *(void **)items = grown;
-  *capacity = 2 * *capacity + 16;
-  return true;
-}
-
-/* Gives false if the system refuses the memory. */
-#define ADD(array, ...)                                                                            \
-  (((array).count < (array).capacity ||                                                            \
-    grow((void *)&(array).items, &(array).capacity, sizeof *(array).items)) &&                     \
-   ((array).items[(array).count++] = (__VA_ARGS__), true))
-
 value make_ephemeron(instance *rt, value key, value datum) {
   value made = make_object(rt, OBJECT_EPHEMERON, sizeof(struct ephemeron));
   struct ephemeron *ephemeron = as_object(made);
@@ -37,7 +23,8 @@ void weak_add_table(instance *rt, value record, unsigned weakness, void (*sweep)
 }
 
 void weak_guard(instance *rt, value object, value queue) {
-  if (!ADD(rt->heap->weak.guarded, (struct guarded){object, queue})) raise_out_of_memory(rt);
+  struct guarded guarded = {object, cons(rt, queue, NULL_VALUE)};
+  if (!ADD(rt->heap->weak.guarded, guarded)) raise_out_of_memory(rt);
 }
 
 void weak_destroy(struct weak_references *weak) {
@@ -130,7 +117,8 @@ void weak_hide_tables(struct collector *gc) {
   struct weak_references *weak = &gc->heap->weak;
   FOR_EACH (i, weak->tables) {
     struct weak_table *table = &weak->tables.items[i];
-    table->entries = collector_keep_bare(gc, as_record(table->record)->fields[0]);
+    table->entries = as_record(table->record)->fields[0];
+    mark_bare(gc, table->entries);
   }
   FOR_EACH (i, weak->tables) {
     const struct weak_table *table = &weak->tables.items[i];
@@ -152,7 +140,7 @@ static void follow_tables(struct collector *gc) {
     struct weak_table table = weak->tables.items[i];
     bool is_alive = collector_has_reached(gc, table.record);
     if (is_alive) collector_visit(gc, &table.record);
-    if (gc->major) table.sweep(is_alive ? table.record : FALSE_VALUE, table.entries);
+    if (gc->pass == &marking) table.sweep(is_alive ? table.record : FALSE_VALUE, table.entries);
     if (is_alive) weak->tables.items[kept++] = table;
   }
   weak->tables.count = kept;
@@ -161,16 +149,16 @@ static void follow_tables(struct collector *gc) {
 /* Guardians. */
 
 static void enqueue(struct collector *gc, struct guarded *guarded) {
-  struct pair *link = space_allocate(gc->heap, &gc->heap->spaces[CONTENTS_RAW], sizeof *link);
+  struct pair *link = as_pair(guarded->link), *queue = as_pair(link->car);
   collector_visit(gc, &guarded->object);
-  *link = (struct pair){guarded->object, car(guarded->queue)};
-  as_pair(guarded->queue)->car = tag_pointer(link, TAG_PAIR);
+  *link = (struct pair){guarded->object, queue->car};
+  queue->car = guarded->link;
 }
 
 /* All are judged before any is kept, so that one does not keep another from its guardian. */
 static void serve_guardians(struct collector *gc) {
   struct weak_references *weak = &gc->heap->weak;
-  size_t first = gc->major ? 0 : weak->old_guarded_count, kept = first;
+  size_t first = is_major(gc) ? 0 : weak->old_guarded_count, kept = first;
   struct guarded *all = weak->guarded.items;
   for (size_t i = first; i < weak->guarded.count; i++) {
     if (!collector_has_reached(gc, all[i].object)) continue;
@@ -178,7 +166,7 @@ static void serve_guardians(struct collector *gc) {
     all[i] = all[kept];
     all[kept++] = reached;
   }
-  for (size_t i = first; i < weak->guarded.count; i++) collector_visit(gc, &all[i].queue);
+  for (size_t i = first; i < weak->guarded.count; i++) collector_visit(gc, &all[i].link);
   collector_scan(gc);
   for (size_t i = first; i < weak->guarded.count; i++) {
     if (i < kept)
@@ -192,8 +180,12 @@ static void serve_guardians(struct collector *gc) {
 
 void weak_settle(struct collector *gc) {
   struct weak_references *weak = &gc->heap->weak;
+  if (!is_major(gc)) {
+    FOR_EACH (i, weak->tables) collector_visit(gc, &weak->tables.items[i].record);
+    collector_scan(gc);
+  }
   settle_ties(gc);
-  if (weak->guarded.count > (gc->major ? 0 : weak->old_guarded_count)) {
+  if (weak->guarded.count > (is_major(gc) ? 0 : weak->old_guarded_count)) {
     serve_guardians(gc);
     settle_ties(gc);
   }

@@ -4,11 +4,13 @@
  * it has reached the key some other way. An ephemeron is a tie, and so is an entry of a weak table.
  * A symbol counts as reached, since its name can bring it back.
  *
- * A weak table is weak only in a major collection, which copies its entries without tracing them.
- * A guardian gets the objects that were not reached, after the ties have been settled. */
+ * A weak table is weak, and dies, only in a major collection, which keeps its entries without
+ * tracing them. A guardian gets the objects that were not reached, after the ties have been
+ * settled. */
 #ifndef RINGTAIL_RUNTIME_WEAK_H
 #define RINGTAIL_RUNTIME_WEAK_H
 
+#include "runtime/growing.h"
 #include "runtime/value.h"
 
 /* It is not traced, and never changes but to break, when its key becomes UNBOUND. */
@@ -27,21 +29,16 @@ struct weak_table {
   void (*sweep)(value record, value entries);
 };
 
-/* `queue` is a pair, whose car is the list of the objects that have been found unreachable. */
+/* A *queue* is a pair, whose car is the list of the objects that have been found unreachable.
+ * `link` is the pair that will put this object on one. Until then its car is that queue. */
 struct guarded {
-  value object, queue;
+  value object, link;
 };
 
 struct tie {
   value *key, *datum;
   uint64_t watched; /* the key, as it was when the ties were sorted */
 };
-
-#define GROWING(type)                                                                              \
-  struct {                                                                                         \
-    type *items;                                                                                   \
-    size_t count, capacity;                                                                        \
-  }
 
 struct weak_references {
   GROWING(struct weak_table) tables;
@@ -68,7 +65,7 @@ void weak_hide_tables(struct collector *gc);
 void weak_note_ephemeron(struct collector *gc, value ephemeron);
 /* While `is_watchful`, for each value before it is visited. */
 void weak_watch(struct collector *gc, value v);
-/* Once all that is strongly reachable has been scanned. */
+/* In each pass, once all that is strongly reachable has been scanned. */
 void weak_settle(struct collector *gc);
 
 #endif

@@ -22,6 +22,7 @@ static void make_round(unsigned flags) {
 
 /* From the list of mappings, since under an emulator the kernel's totals include the emulator. */
 static long mapped_pages(void) {
+  malloc_trim(0);
   long pages = 0;
   char *line = NULL;
   size_t capacity = 0;
