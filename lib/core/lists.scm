@@ -123,17 +123,21 @@
 
 ;;; Searching
 
-;; Binds `rest` to each tail of `items` that is a pair, until a cond clause applies.
+;; Binds `rest` to each tail of `items` that is a pair, until a cond clause applies. It takes two
+;; tails in a step.
 (define-syntax %search
   (syntax-rules ()
     ((_ who (rest items) clause ...)
      (let loop ((rest items) (steps (%steps-before-check)))
-       (cond ((not (pair? rest))
-              (if (null? rest) #f (%fail who "a list" items)))
+       (cond ((not (pair? rest)) (if (null? rest) #f (%fail who "a list" items)))
              clause ...
              (else
-              (%check-finite who steps rest)
-              (loop (cdr rest) (%count-down steps))))))))
+              (let ((rest (cdr rest)))
+                (cond ((not (pair? rest)) (if (null? rest) #f (%fail who "a list" items)))
+                      clause ...
+                      (else
+                       (%check-finite who steps rest)
+                       (loop (cdr rest) (%count-down steps)))))))))))
 
 (define-syntax %member
   (syntax-rules ()

@@ -147,6 +147,7 @@ static void survey_instruction(struct stack_study *study, struct frame *frame,
                                const struct instruction *instruction) {
   const struct place *place = instruction->place;
   bool is_call = instruction->operation == OP_CALL || instruction->operation == OP_TAIL_CALL;
+  if (instruction->role == ROLE_JOINED) return; /* only an unknown call leads there */
   if (instruction->is_deferred)
     is_call = primitives_may_defer(study->rt);
   else if (is_call && place && place->span.source)

@@ -84,6 +84,11 @@ static value awaits_more_p(instance *rt, value v, value count) {
                       closure_procedure(v)->info->curried_count > fixnum_value(count));
 }
 
+static value has_shape_p(instance *rt, value v, value shape) {
+  (void)rt;
+  return make_boolean(is_closure(v) && closure_procedure(v)->shape == fixnum_value(shape));
+}
+
 /* The poll that follows does the collecting. */
 static value collect(instance *rt) {
   heap_request_major_collection(rt);
@@ -107,6 +112,7 @@ const struct primitive control_primitives[] = {
     {"%resumption?", LEAF(resumption_p), {T_ANY}, T_BOOLEAN, P_NO_ALLOCATION},
     {"%tracer?", LEAF(tracer_p), {T_ANY}, T_BOOLEAN, P_NO_ALLOCATION},
     {"%awaits-more?", LEAF(awaits_more_p), {T_ANY, T_FIXNUM}, T_BOOLEAN, P_NO_ALLOCATION},
+    {"%has-shape?", LEAF(has_shape_p), {T_ANY, T_FIXNUM}, T_BOOLEAN, P_NO_ALLOCATION},
     {"%collect", LEAF(collect), {0}, T_OTHER, 0},
     {0},
 };

@@ -37,6 +37,10 @@ static void print_heading(const struct version *version) {
     printf("called through its closure:\n");
     return;
   }
+  if (signature->is_joined) {
+    printf("called with the arguments of the procedure that it gives, too:\n");
+    return;
+  }
   printf("%s with (", signature->trail_state == TRAIL_EMPTY ? "called" : "tail-called");
   struct arity arity = procedure->arities[signature->clause];
   for (uint32_t i = 0; i < arity.required; i++)

@@ -8,6 +8,7 @@
 #include "compiler/allocator.h"
 
 #include "runtime/stack.h"
+#include "runtime/trail.h"
 
 enum { HINT_CHAIN_LIMIT = 4 };
 
@@ -312,6 +313,15 @@ static uint64_t dying_registers(const struct allocator *a, const struct instruct
   return dying;
 }
 
+/* Sites need the old trail up to the jump, so any earlier it would take a second register. */
+static void append_hop(struct allocator *a, const struct instruction *call) {
+  struct operand trail = register_operand(TRAIL_REGISTER);
+  if (!call->replaces_hop)
+    append(a->graph, a->block, OP_SHIFT_LEFT, trail, OPERANDS(trail, immediate(TRAIL_CODE_BITS)));
+  append(a->graph, a->block, call->replaces_hop ? OP_REPLACE_LOW : OP_OR, trail,
+         OPERANDS(trail, immediate(call->hop_code)));
+}
+
 /* A call, a tail call or a return. */
 static void allocate_transfer(struct allocator *a, const struct instruction *instruction) {
   for (uint32_t i = REGISTER_OPERAND_LIMIT; i < instruction->count; i++) {
@@ -328,6 +338,7 @@ static void allocate_transfer(struct allocator *a, const struct instruction *ins
   }
   struct move moves[REGISTER_OPERAND_LIMIT];
   append_parallel_move(a->graph, a->block, moves, plan_moves(a, instruction, moves));
+  if (instruction->hop_code) append_hop(a, instruction);
   if (!returns_here && a->has_frame)
     append(a->graph, a->block, OP_LEAVE_FRAME, NO_OPERAND, 0, NULL);
   forget_dying(a, instruction);
@@ -390,12 +401,6 @@ static void allocate_leaf_call(struct allocator *a, const struct instruction *in
   FOR_EACH_REGISTER(number, restored)
   append_instance_access(a, OP_LOAD, saved_register_offset(number),
                          register_operand((int32_t)number));
-}
-
-static bool is_live_at(const struct block *block, uint32_t temporary) {
-  for (uint32_t i = 0; i < block->live_count; i++)
-    if (block->live[i] == temporary) return true;
-  return false;
 }
 
 /* An instruction that can fail leaves its operands intact when it does. So its result may take the

@@ -168,6 +168,25 @@ static struct block *resolve_edge(struct allocator *a, const struct edge *edge, 
   return from->successors[edge->successor] = arena_copy(a->graph->arena, &added, sizeof added);
 }
 
+/* Whether an edge goes back, where the branch's other one leaves the loop. */
+static bool goes_round(const struct edge *edge, const struct block *head) {
+  const struct block *from = edge->from;
+  return head->index <= from->index && !from->cold && !head->cold &&
+         terminator(from)->operation == OP_BRANCH &&
+         from->successors[!edge->successor]->index > from->index &&
+         from->successors[!edge->successor]->loop_depth < head->loop_depth;
+}
+
+/* A move that became a change of name may have left a block with nothing but its jump. */
+static void drop_empty_blocks(struct graph *graph) {
+  size_t count = graph->blocks.count;
+  skip_empty_blocks(graph);
+  graph->blocks.count = 1;
+  for (size_t i = 1; i < count; i++)
+    if (graph->blocks.items[i]->instructions.items[0].operation != OP_JUMP)
+      graph_add_block(graph, graph->blocks.items[i]);
+}
+
 /* A block of moves goes between its ends if they are neighbours, and otherwise out of the way. */
 void resolve_edges(struct allocator *a) {
   struct graph *graph = a->graph;
@@ -180,6 +199,8 @@ void resolve_edges(struct allocator *a) {
       struct block *added = resolve_edge(a, edge, blocks[i], moves);
       if (added && edge->from->index + 1 == i && !a->blocks[i].before)
         a->blocks[i].before = added;
+      else if (added && goes_round(edge, blocks[i]))
+        a->blocks[edge->from->index].after = added;
       else if (added)
         PUSH(graph->arena, apart, added);
     }
@@ -191,9 +212,11 @@ void resolve_edges(struct allocator *a) {
       if (a->blocks[i].before) graph_add_block(graph, a->blocks[i].before);
       blocks[i]->is_loop_head = a->blocks[i].last_back_edge;
       graph_add_block(graph, blocks[i]);
+      if (a->blocks[i].after) graph_add_block(graph, a->blocks[i].after);
     }
     FOR_EACH (i, apart) {
       if (apart.items[i]->cold == cold) graph_add_block(graph, apart.items[i]);
     }
   }
+  drop_empty_blocks(graph);
 }

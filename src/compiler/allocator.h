@@ -41,6 +41,7 @@ struct block_allocation {
   uint32_t last_back_edge; /* the index of the last hot block that jumps back to it, plus one */
   bool leads_to_call;      /* on some hot path forward */
   struct block *before;    /* a block of moves that falls through to it */
+  struct block *after;     /* one that it falls through to, on the way round its loop */
 };
 
 struct allocator {

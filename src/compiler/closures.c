@@ -38,12 +38,21 @@ static void own(struct function *function, const struct parameters *parameters) 
   for (uint32_t i = 0; i < parameters->count; i++) parameters->locals[i]->owner = function;
 }
 
+/* The source's, unless something now comes between the lambdas, as a box for a parameter does. */
+static int32_t joined_shape(const struct function *function) {
+  int32_t whole = chain_shape(function->routine->node), shape = 0;
+  for (; whole && function && shape < whole; function = inner_function(function))
+    shape = extend_shape(shape, function->clauses[0].parameters.count);
+  return shape == whole ? whole : 0;
+}
+
 static void scan_function(struct conversion *c, struct function *function) {
   for (uint32_t i = 0; i < function->procedure.arity_count; i++) {
     own(function, &function->clauses[i].parameters);
     scan(c, function, function->clauses[i].body);
   }
   remove_duplicates(c, function);
+  if (optimises(c->rt, OPTIMISE_CHAINS)) function->procedure.shape = joined_shape(function);
 }
 
 static void scan_fix(struct conversion *c, struct function *function, const struct term *fix) {

@@ -61,6 +61,7 @@ struct graph *compile_version(instance *rt, struct version *version, const struc
     arena_reset(&rt->compiler->arena);
   }
   struct graph *flow = build_flow(rt, version);
+  if (optimises(rt, OPTIMISE_REUSE)) reuse_values(rt, flow);
   park_values(flow);
   find_liveness(flow);
   inspect(rt, flow, version, STAGE_FLOW);

@@ -22,7 +22,13 @@
   X(BLOCK_VERSIONS, "block-versions")                                                              \
   X(FUNCTION_VERSIONS, "function-versions")                                                        \
   X(SHALLOW_CALLS, "shallow-calls")                                                                \
-  X(SEARCH, "search")
+  X(SEARCH, "search")                                                                              \
+  X(REUSE, "reuse")                                                                                \
+  X(PAIRS_FIRST, "pairs-first")                                                                    \
+  X(DISPATCH, "dispatch")                                                                          \
+  X(TURNS, "turns")                                                                                \
+  X(TAILORING, "tailoring")                                                                        \
+  X(CHAINS, "chains")
 
 /* X(constant, name). --dump=NAME prints the IR after that stage. */
 #define STAGES(X) X(TERMS, "terms") X(FLOW, "flow") X(LOW, "low") X(REGISTERS, "registers")
@@ -76,6 +82,7 @@ struct signature {
   uint32_t clause;
   uint8_t trail_state;
   bool is_entry;    /* called through a closure, with a count and any arguments */
+  bool is_joined;   /* it takes the arguments of a whole chain of calls: see curry.c */
   bool has_backlog; /* after all its other arguments: see flow_backlog.c */
   uint8_t arguments[ARGUMENT_REGISTERS];
 };
@@ -93,6 +100,7 @@ struct compiler {
   struct map wrappers, rules;
   uint64_t loop_count;
   uint32_t cons_cycle_count;
+  bool has_chains;             /* some lambda of the user's has a shape: see routine.h */
   uint32_t built_in_attempts;  /* to compile a built-in procedure, since one last succeeded */
   struct unit_facts *arriving; /* of the units that have been studied since a program last ended */
 };

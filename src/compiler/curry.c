@@ -1,13 +1,15 @@
 /* Chains of calls, such as ((f a) b), of a procedure that is not known.
  *
- * If f turns out to be curried and to wait for b, the chain is the one call (f a b), and no closure
- * is made in between. A program with no curried procedure does not ask.
+ * If f turns out to wait for b, the chain is one call, and no closure is made in between. That is
+ * so if f is curried, and then the call is (f a b). It is also so if f is a lambda of the chain's
+ * shape (routine.h), and then minus the shape is passed in place of a count. A program with neither
+ * does not ask.
  *
- *   (let* ((joins (%awaits-more? f 1))
- *          (next (if joins f (f a))))
- *     (if joins (next a b) (next b)))
+ *   (let* ((count (cond ((%has-shape? f shape) (- shape)) ((%awaits-more? f 1) 2) (else #f)))
+ *          (next (if count f (f a))))
+ *     (if count (next a b) (next b)))
  *
- * When f is known, routine.c has joined the calls already. */
+ * When f is known to be curried, routine.c has joined the calls already. */
 #include "compiler/simplify.h"
 
 #include "syntax/toplevel.h"
@@ -35,8 +37,16 @@ static bool is_link(const struct node *node) {
   return node->kind == NODE_CALL && node->call.callee->kind != NODE_PRIMITIVE;
 }
 
+static struct term *count_if(struct simplifier *s, const char *question, struct term *callee,
+                             int64_t about, int64_t count, struct term *otherwise) {
+  struct term *operands[] = {callee, constant_term(s, make_fixnum(about))};
+  return if_term(s, named_primitive_call(s, NULL, question, operands, COUNT_OF(operands)),
+                 constant_term(s, make_fixnum(count)), otherwise);
+}
+
 struct term *simplify_call_chain(struct simplifier *s, struct context context, struct node *node) {
-  if (!is_link(node->call.callee) || !curried_seen(s->rt) ||
+  bool has_shapes = s->rt->compiler->has_chains && optimises(s->rt, OPTIMISE_CHAINS);
+  if (!is_link(node->call.callee) || !(has_shapes || curried_seen(s->rt)) ||
       context.activation->routine->info.hidden)
     return NULL;
   ARRAY(struct node *) links = {0};
@@ -47,18 +57,23 @@ struct term *simplify_call_chain(struct simplifier *s, struct context context, s
     total += head->call.count;
     head = joined_call(context.scope->routine, head->call.callee);
   } while (is_link(head));
-  if (head->kind == NODE_LAMBDA) return NULL;
+  int32_t shape = 0;
+  for (size_t i = links.count; has_shapes && i--;)
+    has_shapes = (shape = extend_shape(shape, links.items[i]->call.count)) != 0;
+  if (head->kind == NODE_LAMBDA || !(has_shapes || curried_seen(s->rt))) return NULL;
   /* Reading a variable has no effect, so it may be read again by whoever goes on. */
   struct meaning first = operand_meaning(s, context, head);
   if (!first.term && (head->kind == NODE_LOCAL || head->kind == NODE_GLOBAL)) return NULL;
 
   struct term *callee = term_of(s, settle(s, first, FALSE_VALUE));
-  struct term *question[] = {callee,
-                             constant_term(s, make_fixnum((int64_t)(total - node->call.count)))};
-  struct term *joins =
-      bound(s, named_primitive_call(s, make_place(s, context, node->span), "%awaits-more?",
-                                    question, COUNT_OF(question)));
-  struct term **all = NEW_ARRAY(s->scratch, struct term *, total), **arguments = all;
+  struct term *count = constant_term(s, FALSE_VALUE);
+  if (curried_seen(s->rt))
+    count = count_if(s, "%awaits-more?", callee, (int64_t)(total - node->call.count),
+                     (int64_t)total, count);
+  if (has_shapes) count = count_if(s, "%has-shape?", callee, shape, -shape, count);
+  count = bound(s, count);
+  struct term **all = NEW_ARRAY(s->scratch, struct term *, total + 1), **arguments = all;
+  all[total] = count;
   for (;;) {
     INVARIANT(links.count);
     const struct node *link = POP(links);
@@ -66,8 +81,12 @@ struct term *simplify_call_chain(struct simplifier *s, struct context context, s
     const struct place *place =
         link == node ? call_place(s, context, node) : make_place(s, context, link->span);
     struct term *step = call_term(s, place, callee, arguments, link->call.count);
-    if (link == node) return if_term(s, joins, call_term(s, place, callee, all, total), step);
-    callee = bound(s, if_term(s, joins, callee, step));
+    if (link == node) {
+      struct term *whole = call_term(s, place, callee, all, total + 1);
+      whole->has_count = true;
+      return if_term(s, count, whole, step);
+    }
+    callee = bound(s, if_term(s, count, callee, step));
     arguments += link->call.count;
   }
 }

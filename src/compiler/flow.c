@@ -102,12 +102,26 @@ static bool is_test(const struct builder *b, const struct term *term) {
   return rule && rule->is_test;
 }
 
+static struct operand build_path(struct builder *b, const struct term *term,
+                                 const struct rule *rule) {
+  struct operand operands[2] = {build_value(b, term->parts[0])};
+  for (int32_t step = 0; step < path_length(rule); step++) {
+    struct instruction *instruction =
+        add_operation(b, OP_PRIMITIVE, term->place, term->primitive, step ? 2 : 1, operands);
+    instruction->offset = step;
+    operands[1] = instruction->result;
+  }
+  return operands[1];
+}
+
 static struct operand build_primitive(struct builder *b, const struct term *term) {
   if (is_primitive(term, "%trail")) return copy_of(b, b->graph->trail);
   if (is_primitive(term, "%set-trail!")) {
     add_move(b, b->graph->trail, build_value(b, term->parts[0]));
     return immediate_value(UNSPECIFIED);
   }
+  const struct rule *rule = find_rule(b->rt, term->primitive);
+  if (rule && is_path(rule)) return build_path(b, term, rule);
   struct instruction *instruction =
       add_operation(b, OP_PRIMITIVE, term->place, term->primitive, term->count,
                     build_operands(b, term, term->count));

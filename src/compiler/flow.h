@@ -14,7 +14,7 @@ struct builder {
   struct operand closure;
   /* The free variables that have been copied out of the closure on every path to here. */
   ARRAY(struct local *) loaded;
-  bool has_backlog;
+  bool is_joined, has_backlog;
   struct operand entry_size, final_cells; /* of the backlog */
 };
 

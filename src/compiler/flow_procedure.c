@@ -41,7 +41,9 @@ struct operand local_operand(struct builder *b, struct local *local) {
   if (local->function && local->function->closure_kind == CLOSURE_STATIC)
     return static_closure(b, local->function);
   if (local == b->function->local) return b->closure;
-  if (local->owner != b->function) load_free(b, local);
+  if (local->free_index < b->function->free.count &&
+      b->function->free.items[local->free_index] == local)
+    load_free(b, local);
   return local->operand;
 }
 
@@ -114,7 +116,7 @@ static bool may_close_loop(const struct function *caller, const struct function 
 
 struct operand build_call(struct builder *b, const struct term *call, bool tail,
                           const struct backlog *backlog) {
-  uint32_t count = call->count - 1;
+  uint32_t count = call->count - 1 - call->has_count;
   if (count > ARGUMENT_LIMIT)
     raise_at(b->rt, CONDITION_LIMIT, call->place->span, NULL, "a call is limited to %d arguments",
              ARGUMENT_LIMIT);
@@ -130,7 +132,8 @@ struct operand build_call(struct builder *b, const struct term *call, bool tail,
   if (!callee || callee->closure_kind == CLOSURE_FLAT)
     operands[CALL_CLOSURE] = build_value(b, call->parts[0]);
   if (!callee) {
-    operands[CALL_COUNT] = immediate_value(make_fixnum(count));
+    operands[CALL_COUNT] = call->has_count ? build_value(b, call->parts[1 + count])
+                                           : immediate_value(make_fixnum(count));
   } else if (callee->procedure.arities[clause].has_rest) {
     uint32_t required = callee->procedure.arities[clause].required;
     arguments[required] =
@@ -182,6 +185,19 @@ static struct operand argument_at(struct builder *b, const struct operand *regis
   return add_load(b, NO_OPERAND, argument_offset(index), 0);
 }
 
+/* The inner lambdas are not made. Their variables are this function's, or among the arguments. */
+static const struct term *join_inner_lambdas(struct builder *b, const struct operand *registers) {
+  const struct function *function = b->function;
+  int32_t shape = 0;
+  for (;; function = inner_function(function)) {
+    const struct parameters *parameters = &function->clauses[0].parameters;
+    for (uint32_t i = 0; i < parameters->count; i++)
+      set_operand(b, parameters->locals[i], *registers++);
+    shape = extend_shape(shape, parameters->count);
+    if (shape == b->function->procedure.shape) return function->clauses[0].body;
+  }
+}
+
 static void build_clause(struct builder *b, const struct operand *registers, uint32_t index) {
   const struct function *function = b->function;
   const struct function_clause *clause = &function->clauses[index];
@@ -199,7 +215,8 @@ static void build_clause(struct builder *b, const struct operand *registers, uin
   if (function->free.count > FEW_FREE_LIMIT && function->call_count > FEW_CALLS_LIMIT)
     unpack_closure(b);
   if (!b->has_backlog) {
-    build(b, clause->body, (struct destination){.kind = TO_RETURN});
+    build(b, b->is_joined ? join_inner_lambdas(b, registers) : clause->body,
+          (struct destination){.kind = TO_RETURN});
     return;
   }
   size_t next = clause->parameters.count +
@@ -257,6 +274,15 @@ static void add_count_check(struct builder *b, enum operation operation, struct 
 
 static void build_entry(struct builder *b, const struct operand *registers, struct operand count) {
   const struct procedure *procedure = &b->function->procedure;
+  if (procedure->shape) {
+    struct block *single =
+        add_branch(b, IF_EQUAL, count, immediate_value(make_fixnum(-procedure->shape)));
+    struct operand operands[CALL_ARGUMENTS + ARGUMENT_REGISTERS] = {0};
+    memcpy(operands + CALL_ARGUMENTS, registers, ARGUMENT_REGISTERS * sizeof *registers);
+    tail_call_clause(b, 0, operands, shape_total(procedure->shape));
+    terminator(b->block)->role = ROLE_JOINED;
+    start_block(b, single);
+  }
   if (procedure->arity_count == 1 && !procedure->arities[0].has_rest) {
     add_count_check(b, OP_CHECK, count,
                     immediate_value(make_fixnum(procedure->arities[0].required)));
@@ -279,6 +305,7 @@ struct graph *build_flow(instance *rt, const struct version *version) {
   struct builder b = {.rt = rt,
                       .graph = graph,
                       .function = version->function,
+                      .is_joined = signature->is_joined,
                       .has_backlog = signature->has_backlog};
   graph->locals.arena = graph->arena;
   start_block(&b, block_create(graph));

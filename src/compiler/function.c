@@ -55,7 +55,7 @@ uint32_t function_closure_slot(struct function *function) {
 
 static bool same_signature(const struct signature *a, const struct signature *b) {
   return a->clause == b->clause && a->trail_state == b->trail_state && a->is_entry == b->is_entry &&
-         a->has_backlog == b->has_backlog &&
+         a->has_backlog == b->has_backlog && a->is_joined == b->is_joined &&
          !memcmp(a->arguments, b->arguments, sizeof a->arguments);
 }
 

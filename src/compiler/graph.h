@@ -41,6 +41,7 @@ enum {
   X(XOR, "xor", IS_PURE)                                                                           \
   X(SHIFT_LEFT, "shift-left", IS_PURE)   /* b is from 0 to 63 */                                   \
   X(SHIFT_RIGHT, "shift-right", IS_PURE) /* likewise; keeps the sign */                            \
+  X(REPLACE_LOW, "replace-low", IS_PURE) /* the low 16 bits of a, by the immediate b */            \
   X(SWAP_BYTES, "swap-bytes", IS_PURE)                                                             \
   X(FLOAT_ADD, "float-add", IS_PURE)                                                               \
   X(FLOAT_SUBTRACT, "float-subtract", IS_PURE)                                                     \
@@ -120,6 +121,7 @@ enum call_role {
   ROLE_CONS,    /* a cons call in a flow graph, which is lowered to each of the next two */
   ROLE_SHALLOW, /* made only while the stack is shallow */
   ROLE_BACKLOG, /* its last arguments are a backlog and the size of that */
+  ROLE_JOINED,  /* from an entry to the version that takes a whole chain of calls */
 };
 
 enum { BACKLOG_ARGUMENTS = 2 };
@@ -161,9 +163,12 @@ struct instruction {
   bool spread;      /* the last operand of a primitive is the list for its REST */
   bool needs_poll;  /* a tail call that may close a loop */
   bool is_deferred; /* a call of the thunk that a leaf gave: see P_DEFERS */
+  bool is_optional; /* a primitive that is dropped if its result is not used */
   uint8_t role;     /* of a call, an enum call_role */
-  int32_t offset;   /* of a call in a flow graph, the clause */
+  int32_t offset;   /* in a flow graph, the clause of a call, or the step of a path */
   uint32_t count;
+  uint16_t hop_code; /* of a tail call: what it adds to the trail, once that is in its register */
+  bool replaces_hop; /* it does so in place of the last code */
   union {
     type_set types; /* of the result of a load in a flow graph; zero if it is not known */
     uint32_t spot;  /* once registers are allocated: its number among the graph's, from 1; or 0 */
@@ -251,6 +256,12 @@ static inline struct instruction *terminator(const struct block *block) {
   return &LAST(block->instructions);
 }
 
+static inline bool is_live_at(const struct block *block, uint32_t temporary) {
+  for (uint32_t i = 0; i < block->live_count; i++)
+    if (block->live[i] == temporary) return true;
+  return false;
+}
+
 /* Of an OP_RETURN_SLOT, whose `offset` says whether the frame has been entered. */
 static inline uint32_t return_slot(const struct graph *graph, const struct instruction *slot) {
   return slot->offset ? graph->frame_size : 0;
@@ -265,6 +276,7 @@ static inline int32_t argument_offset(size_t index) {
 
 /* The passes over graphs, in the order in which they run. */
 struct graph *build_flow(instance *rt, const struct version *version);
+void reuse_values(instance *rt, struct graph *graph);
 void park_values(struct graph *graph);
 _Noreturn void refuse_live_values(const struct graph *graph);
 /* Fills in `live` and `dies`, and drops pure instructions whose results are not used. */
@@ -279,6 +291,8 @@ void allocate_registers(struct graph *graph, const struct target *target, struct
 
 /* Sorts the reachable blocks in reverse postorder, each followed by its likelier successor. */
 void order_blocks(struct graph *graph);
+/* Makes each edge go past the blocks that only jump. */
+void skip_empty_blocks(struct graph *graph);
 
 void print_graph(const struct graph *graph, const struct version *version, enum stage stage);
 /* One line of that. */

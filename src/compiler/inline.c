@@ -114,10 +114,14 @@ void simplify_clauses(struct simplifier *s, struct function *function, struct de
     struct parameters parameters = clauses[c].parameters = make_parameters(s, &lambda->clauses[c]);
     struct meaning *arguments = NEW_ARRAY(s->scratch, struct meaning, parameters.count);
     for (uint32_t i = 0; i < parameters.count; i++)
-      arguments[i].term = local_term(s, parameters.locals[i]);
+      arguments[i] = is_given(deferred, i)
+                         ? deferred->given[i]
+                         : (struct meaning){.term = local_term(s, parameters.locals[i])};
     const struct pending *mark = s->pending;
-    struct activation activation = {
-        .routine = function->routine, .clause = (int)c, .caller = deferred->maker};
+    struct activation activation = {.routine = function->routine,
+                                    .clause = (int)c,
+                                    .caller = deferred->maker,
+                                    .copy = deferred->given ? deferred : NULL};
     struct meaning body =
         activate(s, activation, deferred, arguments, function->routine->info.toplevel);
     clauses[c].body = close_pending(s, mark, term_of(s, body));
@@ -174,6 +178,20 @@ static bool passes_called_lambda(const struct routine *routine, int index,
   return false;
 }
 
+/* Whether a call closes a ring of lone tail calls, such as even? and odd?, for the first time. */
+static bool goes_round_once(const struct simplifier *s, struct context context,
+                            const struct activation *start) {
+  if (!context.tail || s->fuel <= 0 || !optimises(s->rt, OPTIMISE_UNROLL)) return false;
+  size_t visits = 0;
+  for (const struct activation *a = context.activation;; a = a->caller) {
+    const struct clause_facts *facts = &a->routine->clauses[a->clause];
+    if (facts->tail_calls.count != 1 || facts->known_calls != 1) return false;
+    visits += a->routine == start->routine;
+    if (!a->outer) return visits == 1;
+    if (!a->outer->in_cycle) return false;
+  }
+}
+
 static uint32_t size_limit(const struct simplifier *s, struct context context,
                            const struct deferred *callee, int index, const struct call *call) {
   const struct routine *routine = callee->routine;
@@ -182,6 +200,7 @@ static uint32_t size_limit(const struct simplifier *s, struct context context,
     return 0;
   for (const struct activation *a = context.activation; a; a = a->caller) {
     if (a->routine != routine || a->clause != index || a->closed_over != callee->scope) continue;
+    if (goes_round_once(s, context, a)) return SMALL_SIZE;
     bool unrolls = a == context.activation && !a->outer && !context.tail && s->fuel > 0;
     return unrolls && optimises(s->rt, OPTIMISE_UNROLL) ? UNROLLED_SIZE : 0;
   }
@@ -384,7 +403,9 @@ struct meaning call_meaning(struct simplifier *s, struct context context, struct
     result.term = escape_inline(s, context, call);
   if (result.term || (callee.deferred && call_lambda(s, context, callee.deferred, call, &result)))
     return result;
-  result.term = residual_call(s, call_place(s, context, call->node), callee, call);
+  struct call tailored = *call;
+  if (callee.deferred) tailor_call(s, context, &callee, &tailored);
+  result.term = residual_call(s, call_place(s, context, call->node), callee, &tailored);
   result.term->never_returns = callee.deferred && never_returns(callee.deferred->routine);
   result.term = guard_self_call(s, context, call, result.term);
   return result;

@@ -61,7 +61,7 @@ static void spread_cold(struct graph *graph) {
 }
 
 /* Every loop has a poll by now, so there is no cycle of empty blocks. */
-static void skip_empty_blocks(struct graph *graph) {
+void skip_empty_blocks(struct graph *graph) {
   for (size_t i = graph->blocks.count; i--;) {
     struct block **successors = graph->blocks.items[i]->successors;
     for (size_t s = 0; s < 2 && successors[s]; s++)

@@ -37,7 +37,8 @@ static bool take_out(struct live_set *set, uint32_t temporary) {
 }
 
 static bool is_dead(const struct instruction *instruction) {
-  return instruction->result.dies && operation_properties(instruction->operation) & IS_PURE;
+  return instruction->result.dies &&
+         (instruction->is_optional || operation_properties(instruction->operation) & IS_PURE);
 }
 
 /* Leaves in `set` what is live on entry. */

@@ -161,6 +161,12 @@ static void lower_instruction(struct lowering *l) {
   }
 }
 
+void lower_up_to_test(struct lowering *l, const struct block *block) {
+  l->source_block = block;
+  for (l->source = block->instructions.items; l->source != terminator(block); l->source++)
+    lower_instruction(l);
+}
+
 void lower_block(struct lowering *l) {
   for (size_t i = 0; l->block; i++) {
     l->source = &l->source_block->instructions.items[i];

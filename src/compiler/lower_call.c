@@ -8,6 +8,8 @@
 struct hop {
   struct operand trail;
   enum trail_state state;
+  uint16_t code; /* that is still to be added, or zero */
+  bool replaces;
 };
 
 /* Tail calls inside the built-in libraries leave no mark. */
@@ -30,7 +32,7 @@ static struct hop make_full_hop(struct lowering *l, const struct place *place) {
   emit(l, OP_CALL_LEAF, trail,
        OPERANDS(l->low->trail, immediate_value(code), immediate_value(loop)))
       ->primitive = primitive_find(l->rt, "%note-tail-call");
-  return (struct hop){trail, TRAIL_ANY};
+  return (struct hop){trail, .state = TRAIL_ANY};
 }
 
 /* The tail calls that a place begins with. */
@@ -45,7 +47,7 @@ static struct hop make_hop(struct lowering *l) {
   const struct place *place = l->source->place;
   struct operand trail = l->low->trail;
   if (l->source->operation == OP_CALL || l->rt->options.history == HISTORY_OFF)
-    return (struct hop){immediate(0), TRAIL_EMPTY};
+    return (struct hop){immediate(0), .state = TRAIL_EMPTY};
   /* A cons call starts a trail even when it is a jump. */
   if (l->source->role == ROLE_BACKLOG && !is_tail_call(place)) {
     place = leading_tail_calls(l->low->arena, place);
@@ -53,22 +55,20 @@ static struct hop make_hop(struct lowering *l) {
   }
   if (is_recorded(place) && l->rt->options.history == HISTORY_FULL) return make_full_hop(l, place);
   if (!is_recorded(place) || place->is_self_call)
-    return (struct hop){trail, is_temporary(trail) ? TRAIL_ANY : TRAIL_EMPTY};
+    return (struct hop){trail, .state = is_temporary(trail) ? TRAIL_ANY : TRAIL_EMPTY};
 
-  struct operand code = immediate(trail_code(l->rt, place));
+  uint16_t code = (uint16_t)trail_code(l->rt, place);
   enum trail_state state = stays_in_cycle(place) ? TRAIL_IN_CYCLE : TRAIL_ANY;
-  if (!is_temporary(trail)) return (struct hop){code, state};
-  struct operand room =
-      state == TRAIL_IN_CYCLE && l->version->signature.trail_state == TRAIL_IN_CYCLE
-          ? emit_binary(l, OP_AND, trail, immediate(~(int64_t)TRAIL_UNKNOWN))
-          : emit_binary(l, OP_SHIFT_LEFT, trail, immediate(TRAIL_CODE_BITS));
-  return (struct hop){emit_binary(l, OP_OR, room, code), state};
+  if (!is_temporary(trail)) return (struct hop){immediate(code), .state = state};
+  return (struct hop){trail, state, code,
+                      state == TRAIL_IN_CYCLE && l->version->signature.trail_state == state};
 }
 
 static struct version *choose_version(struct lowering *l, const struct instruction *call,
                                       enum trail_state trail_state) {
   struct signature signature = {.clause = (uint32_t)call->offset,
                                 .trail_state = (uint8_t)trail_state,
+                                .is_joined = call->role == ROLE_JOINED,
                                 .has_backlog = call->role == ROLE_BACKLOG};
   if (!optimises(l->rt, OPTIMISE_FUNCTION_VERSIONS))
     return function_version(call->function, signature);
@@ -100,6 +100,8 @@ static void emit_call(struct lowering *l, const struct instruction *source) {
   call->version = version;
   call->needs_poll = source->needs_poll;
   call->role = source->role;
+  call->hop_code = hop.code;
+  call->replaces_hop = hop.replaces;
 }
 
 static void emit_backlog_start(struct lowering *l) {

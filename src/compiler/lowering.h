@@ -25,6 +25,7 @@ enum lane { LANE_FIXNUM, LANE_FLONUM, LANE_COLD };
 struct course {
   uint8_t lane;
   uint8_t retries;   /* of the arithmetic that starts this block */
+  uint8_t turn;      /* which copy of an unrolled loop this is */
   uint8_t surprises; /* wrong guesses so far, which make a path less likely */
 };
 
@@ -85,6 +86,8 @@ void leave_for(struct lowering *l, const struct block *target, struct course cou
 
 /* lower.c */
 void lower_block(struct lowering *l);
+/* For a rule that takes in the test of a later block, which is then the source. */
+void lower_up_to_test(struct lowering *l, const struct block *block);
 void lower_leaf(struct lowering *l);
 /* Calls the leaf, whose operands are known to have their types, and gives the result. */
 struct operand call_leaf(struct lowering *l, struct operand result);

@@ -6,7 +6,9 @@
 
 #include "compiler/components.h"
 
-enum { NO_BINDING = INT32_MAX, ALIAS_LIMIT = 16 };
+enum { NO_BINDING = INT32_MAX, ALIAS_LIMIT = 16, NESTING_LOOKED_AT = 8 };
+
+enum { SHAPE_BITS = 4, SHAPE_LINK_LIMIT = 6 };
 
 /* A size counts operations. Anything else that does work is one. */
 enum { CALL_SIZE = 3, LAMBDA_SIZE = 6 };
@@ -81,6 +83,31 @@ static void note_reference(struct study *study, const struct variable *variable)
   if (usage->routine) usage->routine->self_references++;
 }
 
+uint32_t shape_total(int32_t shape) {
+  uint32_t total = 0;
+  for (int32_t rest = shape; rest; rest >>= SHAPE_BITS)
+    total += (rest & ((1 << SHAPE_BITS) - 1)) - 1;
+  return total;
+}
+
+int32_t extend_shape(int32_t shape, uint32_t count) {
+  if (shape >> (SHAPE_LINK_LIMIT - 1) * SHAPE_BITS ||
+      shape_total(shape) + count > ARGUMENT_REGISTERS)
+    return 0;
+  return shape << SHAPE_BITS | (int32_t)(count + 1);
+}
+
+int32_t chain_shape(const struct node *node) {
+  int32_t shape = 0;
+  size_t links = 0;
+  for (; node->kind == NODE_LAMBDA; node = node->lambda.clauses[0].body, links++) {
+    const struct lambda *lambda = &node->lambda;
+    if (lambda->clause_count != 1 || lambda->clauses[0].has_rest) break;
+    if (!(shape = extend_shape(shape, lambda->clauses[0].required))) return 0;
+  }
+  return links > 1 ? shape : 0;
+}
+
 static bool is_hidden(const struct node *lambda) {
   return lambda->lambda.origin == LAMBDA_GENERATED || lambda->lambda.origin == LAMBDA_PARTIAL ||
          (lambda->span.source && lambda->span.source->built_in);
@@ -96,6 +123,7 @@ static struct routine *make_routine(struct unit *unit, struct routine *parent, s
   *info = (struct procedure_info){
       .name = lambda->name, .span = node->span, .attributes = lambda->attributes};
   info->hidden = is_hidden(node);
+  if (!info->hidden && chain_shape(node)) unit->arena.rt->compiler->has_chains = true;
   if (lambda->self) info->curried_count = lambda->clauses[0].required;
   info->wrapper = lambda->origin == LAMBDA_WRAPPER && !has_trait(lambda->attributes, TRAIT_ESCAPES);
   return routine;
@@ -227,14 +255,19 @@ struct node *joined_call(const struct routine *near, struct node *call) {
   return joined ? joined : call;
 }
 
+/* Unlike known_routine, this studies nothing. */
+static const struct node *known_lambda(const struct study *study, const struct node *callee) {
+  if (callee->kind == NODE_GLOBAL) return constant_lambda(callee->global);
+  const struct routine *local =
+      callee->kind == NODE_LOCAL ? variable_usage(study->routine, callee->local)->routine : NULL;
+  return local ? local->node : NULL;
+}
+
 static struct node *join_curried_calls(struct study *study, struct node *node) {
   const struct node *first = joined_call(study->routine, node->call.callee);
   if (first->kind != NODE_CALL) return node;
   struct node *head = first->call.callee;
-  const struct node *lambda = head->kind == NODE_GLOBAL ? constant_lambda(head->global)
-                              : known_routine(study->routine, head)
-                                  ? known_routine(study->routine, head)->node
-                                  : NULL;
+  const struct node *lambda = head->kind == NODE_LAMBDA ? head : known_lambda(study, head);
   if (!lambda || !is_partial_application(&lambda->lambda, first->call.count)) return node;
   struct node *joined = arena_copy(&study->unit->arena, node, node_size(NODE_CALL));
   joined->call.callee = head;
@@ -247,11 +280,7 @@ static struct node *join_curried_calls(struct study *study, struct node *node) {
 }
 
 static bool names_users_procedure(const struct study *study, const struct node *callee) {
-  const struct routine *local =
-      callee->kind == NODE_LOCAL ? variable_usage(study->routine, callee->local)->routine : NULL;
-  const struct node *lambda = callee->kind == NODE_GLOBAL ? constant_lambda(callee->global)
-                              : local                     ? local->node
-                                                          : NULL;
+  const struct node *lambda = known_lambda(study, callee);
   return lambda && !is_hidden(lambda) && lambda->lambda.origin != LAMBDA_LOOP;
 }
 
@@ -261,6 +290,31 @@ static void note_passing_on(struct routine *routine, const struct node *call) {
   if (has_trait(attributes_of(call->call.callee), TRAIT_RAISES) && raised->kind == NODE_LOCAL &&
       raised->local == routine->node->lambda.clauses[0].parameters[0])
     routine->info.attributes.traits |= 1U << TRAIT_PASSES_ON;
+}
+
+static void note_arguments(struct study *study, const struct node *call) {
+  const struct node *callee = call->call.callee;
+  if (callee->kind != NODE_LOCAL && callee->kind != NODE_GLOBAL) return;
+  const struct routine *around = study->routine;
+  for (int i = 0; around && !refers_to(callee, around); i++)
+    around = i < NESTING_LOOKED_AT ? around->parent : NULL;
+  const struct clause *clause = around ? around->node->lambda.clauses : NULL;
+  for (uint32_t i = 0; i < call->call.count; i++) {
+    const struct node *argument = call->call.arguments[i];
+    const struct variable *passed = argument->kind == NODE_LOCAL ? argument->local : NULL;
+    if (clause && i < clause->required && passed != clause->parameters[i])
+      variable_usage(around, clause->parameters[i])->changes = true;
+    if (clause || !passed) continue;
+    struct usage *usage = variable_usage(study->routine, passed);
+    struct passing passing = {callee, i, usage->passings};
+    usage->passings = arena_copy(&study->unit->arena, &passing, sizeof passing);
+  }
+}
+
+/* A procedure of a record type is always inlined, and is little more than a primitive. */
+static uint32_t call_size(const struct study *study, const struct node *call) {
+  const struct node *lambda = known_lambda(study, call->call.callee);
+  return lambda && lambda->lambda.origin == LAMBDA_GENERATED ? 1 : CALL_SIZE + call->call.count;
 }
 
 static void visit_call(struct study *study, struct node *node, bool tail) {
@@ -273,7 +327,8 @@ static void visit_call(struct study *study, struct node *node, bool tail) {
     if (callee->primitive->flags & P_CONTROL) study->routine->uses_control = true;
     return;
   }
-  study->clause->size += CALL_SIZE + node->call.count;
+  study->clause->size += call_size(study, node);
+  note_arguments(study, node);
   note_passing_on(study->routine, node);
   study->clause->known_calls += names_users_procedure(study, callee);
   if (tail) PUSH(&study->unit->arena, study->clause->tail_calls, node);

@@ -6,13 +6,22 @@
 
 #include "compiler/unit_facts.h"
 
+/* A call in which a variable is an argument. */
+struct passing {
+  const struct node *callee;
+  uint32_t position;
+  const struct passing *next;
+};
+
 /* What is known of a variable. */
 struct usage {
   struct routine *owner;
-  uint32_t index;              /* among the variables of its clause */
-  uint32_t references, calls;  /* calls are references too */
-  uint32_t inner_references;   /* those inside the lambda that it is bound to */
-  bool varies;                 /* a parameter that some self tail call changes */
+  uint32_t index;             /* among the variables of its clause */
+  uint32_t references, calls; /* calls are references too */
+  uint32_t inner_references;  /* those inside the lambda that it is bound to */
+  bool varies;                /* a parameter that some self tail call changes */
+  bool changes;               /* one that any call from inside its procedure changes */
+  const struct passing *passings;
   struct routine *routine;     /* the lambda that it is bound to for good, or NULL */
   struct binding_order *order; /* of the letrec that binds it, or NULL */
   uint32_t position;           /* in that letrec */
@@ -81,6 +90,15 @@ struct routine *find_routine(instance *rt, const struct node *lambda);
 /* A call as it is compiled: (f a b) for ((f a) b), if f is known to be curried and to wait for b.
  */
 struct node *joined_call(const struct routine *near, struct node *call);
+
+/* A *shape* is a positive number that stands for the counts of arguments in a chain of calls, such
+ * as
+ * ((f a b) c), or in lambdas that are nothing but each other: (lambda (a b) (lambda (c) ...)). The
+ * first of these adds a link to a shape, or to zero. Both give zero if there is no such shape. */
+int32_t extend_shape(int32_t shape, uint32_t count);
+int32_t chain_shape(const struct node *lambda);
+/* How many arguments there are in all. */
+uint32_t shape_total(int32_t shape);
 
 /* Studies a lambda that is not inside another, unless that has been done. */
 struct routine *routine_of(struct node *lambda, struct unit *unit);

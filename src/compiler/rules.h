@@ -14,6 +14,19 @@ struct rule;
  * anything else in `define_result`. */
 typedef void lowerer(struct lowering *l, const struct rule *rule, const struct operand *operands);
 
+/* What a primitive does to the parts of objects, for reuse.c. Tests and arithmetic do nothing. */
+enum effect {
+  EFFECT_UNKNOWN,
+  EFFECT_NONE,
+  EFFECT_READS,
+  EFFECT_WRITES,
+  EFFECT_MAKES,
+  EFFECT_TESTS_TYPE, /* `detail` has the types, unless it is of a record */
+};
+
+/* A store into one leaves the others as they were. A length never changes. */
+enum area { AREA_PAIR, AREA_VECTOR, AREA_RECORD, AREA_LENGTH, AREA_WORD };
+
 struct rule {
   const char *name;
   lowerer *lower;
@@ -23,6 +36,7 @@ struct rule {
    * unboxed doubles. A rule for fixnums or flonums alone has one as well as `lower`. */
   lowerer *on_fixnums, *on_floats;
   bool has_unary_form; /* they handle a second operand that is ABSENT */
+  uint8_t effect, area;
 };
 
 extern const struct rule data_rules[], record_rules[], test_rules[], number_rules[],
@@ -33,11 +47,26 @@ const struct rule *find_rule(instance *rt, const struct primitive *primitive);
 
 static inline bool is_arithmetic(const struct rule *rule) { return !rule->lower; }
 
+/* A *path*, such as `cadr`, may be taken in steps. Each has the pair that it reads as a second
+ * operand, and the first is only for a failure to show. */
+static inline bool is_path(const struct rule *rule) {
+  return rule->effect == EFFECT_READS && rule->area == AREA_PAIR;
+}
+static inline int32_t path_length(const struct rule *rule) {
+  return (int32_t)strlen(rule->name) - 2;
+}
+static inline char path_letter(const struct rule *rule, const struct instruction *step) {
+  return rule->name[path_length(rule) - step->offset];
+}
+
 /* What the files of rules share. */
 
 #define FIELD(type, member, tag) ((int32_t)offsetof(struct type, member) - (tag))
 
 static inline struct operand fixnum_operand(int64_t n) { return immediate_value(make_fixnum(n)); }
+
+/* rules_record.c: the index of a field, out of an operand of %record-ref. */
+struct operand without_rank(struct operand index);
 
 /* rules_data.c */
 void give_unspecified(struct lowering *l);

@@ -229,7 +229,9 @@ static void lower_set(struct lowering *l, const struct rule *rule, const struct 
   join_with_leaf(l);
 }
 
-#define ACCESSOR(name, lower, detail) {"bytevector-" name, lower, detail, false, NULL, NULL, false},
+#define RULE(text, lowerer, about)                                                                 \
+  {.name = text, .lower = lowerer, .detail = about, .effect = EFFECT_NONE},
+#define ACCESSOR(name, lower, detail) RULE("bytevector-" name, lower, detail)
 #define ACCESSORS(name, size, encoding, flags)                                                     \
   ACCESSOR(name "-ref", lower_ref, (size) | (encoding) << ENCODING_SHIFT | (flags))                \
   ACCESSOR(name "-set!", lower_set, (size) | (encoding) << ENCODING_SHIFT | (flags))
@@ -239,10 +241,13 @@ static void lower_set(struct lowering *l, const struct rule *rule, const struct 
 #define BY(tag, size, encoding)                                                                    \
   (((size)&SIZE_MASK) | (encoding) << ENCODING_SHIFT | BY_ELEMENT | ELEMENT_##tag << ELEMENT_SHIFT)
 #define ELEMENTS(tag, size, encoding, gives)                                                       \
-  {#tag "vector-ref", lower_ref, BY(tag, size, encoding), false, NULL, NULL, false},               \
-      {#tag "vector-set!", lower_set, BY(tag, size, encoding), false, NULL, NULL, false},          \
-      {#tag "vector-length", lower_length, BY(tag, size, encoding), false, NULL, NULL, false},     \
-      {#tag "vector?", test_elements, BY(tag, size, encoding), true, NULL, NULL, false},
+  RULE(#tag "vector-ref", lower_ref, BY(tag, size, encoding))                                      \
+  RULE(#tag "vector-set!", lower_set, BY(tag, size, encoding))                                     \
+  RULE(#tag "vector-length", lower_length,                                                         \
+       BY(tag, size, encoding)){.name = #tag "vector?",                                            \
+                                .lower = test_elements,                                            \
+                                .detail = BY(tag, size, encoding),                                 \
+                                .is_test = true},
 
 const struct rule bytevector_rules[] = {
     ACCESSORS("u8", 1, ENCODING_UNSIGNED, 0) /* bytes have no endianness */

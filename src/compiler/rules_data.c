@@ -97,19 +97,12 @@ static void lower_make_vector(struct lowering *l, const struct rule *rule,
   give_object(l, TAG_VECTOR, x, 1, items, (size_t)length.low);
 }
 
-/* car, cdr and their compositions: the name says which way to go. */
-static void lower_path(struct lowering *l, const struct rule *rule, const struct operand *x) {
-  struct operand pair = x[0];
+static void lower_step(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  struct operand pair = x[l->source->count - 1];
   if (!require_type(l, pair, T_PAIR)) return;
-  for (size_t i = strlen(rule->name) - 2;; i--) {
-    int32_t offset = rule->name[i] == 'a' ? FIELD(pair, car, TAG_PAIR) : FIELD(pair, cdr, TAG_PAIR);
-    if (i == 1) {
-      give_load(l, pair, NO_OPERAND, offset, UNKNOWN_FACT);
-      return;
-    }
-    pair = emit_load(l, pair, offset);
-    require(l, tagged(pair, POINTER_MASK, TAG_PAIR));
-  }
+  bool is_car = path_letter(rule, l->source) == 'a';
+  give_load(l, pair, NO_OPERAND, is_car ? FIELD(pair, car, TAG_PAIR) : FIELD(pair, cdr, TAG_PAIR),
+            UNKNOWN_FACT);
 }
 
 static void lower_count_down(struct lowering *l, const struct rule *rule, const struct operand *x) {
@@ -235,6 +228,28 @@ static void lower_string_set(struct lowering *l, const struct rule *rule, const 
   join_with_leaf(l);
 }
 
+/* The usual name fits in a word, and the string and its text are one allocation. */
+static void lower_symbol_name(struct lowering *l, const struct rule *rule,
+                              const struct operand *x) {
+  (void)rule;
+  if (is_immediate(x[0])) {
+    lower_leaf(l);
+    return;
+  }
+  struct operand length = load_byte(l, x[0], NO_OPERAND, FIELD(symbol, short_length, TAG_SYMBOL));
+  escape_unless(l, compare(length, IF_NOT_EQUAL, immediate(0)));
+  struct operand string = result_of(l);
+  emit_allocate(l, string, sizeof(struct string) + sizeof(struct bytevector) + WORD_SIZE,
+                TAG_STRING);
+  int32_t text = (int32_t)sizeof(struct string) - TAG_STRING;
+  emit_store(l, string, FIELD(string, length, TAG_STRING), length);
+  emit_store(l, string, FIELD(string, text, TAG_STRING),
+             emit_binary(l, OP_ADD, string, immediate(text + TAG_BYTEVECTOR)));
+  emit_store(l, string, text, length);
+  emit_store(l, string, text + WORD_SIZE, emit_load(l, x[0], FIELD(symbol, name, TAG_SYMBOL)));
+  join_with_leaf(l);
+}
+
 static void lower_char_code(struct lowering *l, const struct rule *rule, const struct operand *x) {
   (void)rule;
   emit_move(l, result_of(l), shifted_right(l, x[0], TAG_TO_CHAR_SHIFT));
@@ -330,13 +345,17 @@ static void lower_write_byte(struct lowering *l, const struct rule *rule, const 
   join_with_leaf(l);
 }
 
-#define RULE(name, lower, detail)                                                                  \
-  { name, lower, detail, false, NULL, NULL, false }
-#define PATHS(middle) RULE("ca" middle "r", lower_path, 0), RULE("cd" middle "r", lower_path, 0)
+#define RULE(text, lowerer, about)                                                                 \
+  { .name = text, .lower = lowerer, .detail = about }
+#define KNOWN(text, lowerer, about, does, to)                                                      \
+  { .name = text, .lower = lowerer, .detail = about, .effect = EFFECT_##does, .area = AREA_##to }
+#define PATHS(middle)                                                                              \
+  KNOWN("ca" middle "r", lower_step, 0, READS, PAIR),                                              \
+      KNOWN("cd" middle "r", lower_step, 0, READS, PAIR)
 #define LONGER_PATHS(middle) PATHS("a" middle), PATHS("d" middle)
 
 const struct rule data_rules[] = {
-    RULE("cons", lower_cons, 0),
+    KNOWN("cons", lower_cons, 0, MAKES, PAIR),
     PATHS(""),
     LONGER_PATHS(""),
     LONGER_PATHS("a"),
@@ -345,27 +364,29 @@ const struct rule data_rules[] = {
     LONGER_PATHS("ad"),
     LONGER_PATHS("da"),
     LONGER_PATHS("dd"),
-    RULE("set-car!", lower_set_pair, FIELD(pair, car, TAG_PAIR)),
-    RULE("set-cdr!", lower_set_pair, FIELD(pair, cdr, TAG_PAIR)),
+    KNOWN("set-car!", lower_set_pair, FIELD(pair, car, TAG_PAIR), WRITES, PAIR),
+    KNOWN("set-cdr!", lower_set_pair, FIELD(pair, cdr, TAG_PAIR), WRITES, PAIR),
     RULE("list", lower_list, 0),
-    RULE("%count-down", lower_count_down, 0),
-    RULE("real-part", lower_complex_part, FIELD(complex_number, real, TAG_OBJECT)),
-    RULE("imag-part", lower_complex_part, FIELD(complex_number, imaginary, TAG_OBJECT)),
-    RULE("vector", lower_construct, TAG_VECTOR),
+    KNOWN("%count-down", lower_count_down, 0, NONE, WORD),
+    KNOWN("real-part", lower_complex_part, FIELD(complex_number, real, TAG_OBJECT), NONE, WORD),
+    KNOWN("imag-part", lower_complex_part, FIELD(complex_number, imaginary, TAG_OBJECT), NONE,
+          WORD),
+    KNOWN("vector", lower_construct, TAG_VECTOR, MAKES, VECTOR),
     RULE("make-vector", lower_make_vector, 0),
-    RULE("vector-length", lower_length, TAG_VECTOR),
-    RULE("vector-ref", lower_vector_ref, 0),
-    RULE("vector-set!", lower_vector_set, 0),
-    RULE("bytevector-length", lower_length, TAG_BYTEVECTOR),
-    RULE("string-length", lower_length, TAG_STRING),
-    RULE("string-ref", lower_string_ref, 0),
+    KNOWN("vector-length", lower_length, TAG_VECTOR, READS, LENGTH),
+    KNOWN("vector-ref", lower_vector_ref, 0, READS, VECTOR),
+    KNOWN("vector-set!", lower_vector_set, 0, WRITES, VECTOR),
+    KNOWN("bytevector-length", lower_length, TAG_BYTEVECTOR, READS, LENGTH),
+    KNOWN("string-length", lower_length, TAG_STRING, READS, LENGTH),
+    KNOWN("string-ref", lower_string_ref, 0, NONE, WORD),
     RULE("string-set!", lower_string_set, 0),
-    RULE("char->integer", lower_char_code, 0),
-    RULE("integer->char", lower_code_char, 0),
-    RULE("%record", lower_construct, TAG_RECORD),
+    KNOWN("char->integer", lower_char_code, 0, NONE, WORD),
+    KNOWN("integer->char", lower_code_char, 0, NONE, WORD),
+    KNOWN("%record", lower_construct, TAG_RECORD, MAKES, RECORD),
+    RULE("symbol->string", lower_symbol_name, 0),
     RULE("values", lower_construct, TAG_OBJECT),
     RULE("%expect-values", lower_expect_values, 0),
-    RULE("%check-initialised", lower_check_initialised, 0),
+    KNOWN("%check-initialised", lower_check_initialised, 0, NONE, WORD),
     RULE("read-char", lower_read_char, true),
     RULE("peek-char", lower_read_char, false),
     RULE("get-char", lower_read_char, true),

@@ -457,22 +457,23 @@ static void float_is_nan(struct lowering *l, const struct rule *rule, const stru
   answer(l, true);
 }
 
+#define RULE(name, lower, detail, is_test, on_fixnums, on_floats, has_unary_form)                  \
+  { name, lower, detail, is_test, on_fixnums, on_floats, has_unary_form, EFFECT_NONE, 0 }
 #define FX(name, detail, on_fixnums)                                                               \
-  { name, lower_fixnums, detail, false, on_fixnums, NULL, false }
+  RULE(name, lower_fixnums, detail, false, on_fixnums, NULL, false)
 #define FX_TEST(name, detail, on_fixnums)                                                          \
-  { name, lower_fixnums, detail, true, on_fixnums, NULL, false }
-#define FL(name, detail, on_floats)                                                                \
-  { name, lower_flonums, detail, false, NULL, on_floats, false }
+  RULE(name, lower_fixnums, detail, true, on_fixnums, NULL, false)
+#define FL(name, detail, on_floats) RULE(name, lower_flonums, detail, false, NULL, on_floats, false)
 #define FL_TEST(name, detail, on_floats)                                                           \
-  { name, lower_flonums, detail, true, NULL, on_floats, false }
+  RULE(name, lower_flonums, detail, true, NULL, on_floats, false)
 #define VALUE(name, detail, on_fixnums, on_floats)                                                 \
-  { name, NULL, detail, false, on_fixnums, on_floats, false }
+  RULE(name, NULL, detail, false, on_fixnums, on_floats, false)
 #define COMPARISON(name, comparison)                                                               \
-  { name, NULL, comparison, true, fixnum_compare, float_compare, false }
+  RULE(name, NULL, comparison, true, fixnum_compare, float_compare, false)
 
 const struct rule number_rules[] = {
     VALUE("+", OP_FLOAT_ADD, fixnum_add, float_binary),
-    {"-", NULL, OP_FLOAT_SUBTRACT, false, fixnum_subtract, float_binary, true},
+    RULE("-", NULL, OP_FLOAT_SUBTRACT, false, fixnum_subtract, float_binary, true),
     VALUE("*", OP_FLOAT_MULTIPLY, fixnum_multiply, float_binary),
     VALUE("/", OP_FLOAT_DIVIDE, NULL, float_binary),
     VALUE("%/", OP_FLOAT_DIVIDE, NULL, float_binary),
@@ -514,14 +515,14 @@ const struct rule number_rules[] = {
     COMPARISON("zero?", IF_EQUAL),
     COMPARISON("positive?", IF_GREATER),
     COMPARISON("negative?", IF_LESS),
-    {"even?", NULL, IF_TAGGED, true, fixnum_parity, NULL, false},
-    {"odd?", NULL, IF_NOT_TAGGED, true, fixnum_parity, NULL, false},
+    RULE("even?", NULL, IF_TAGGED, true, fixnum_parity, NULL, false),
+    RULE("odd?", NULL, IF_NOT_TAGGED, true, fixnum_parity, NULL, false),
 
     FX("fx+", 0, fixnum_add),
-    {"fx-", lower_fixnums, 0, false, fixnum_subtract, NULL, true},
+    RULE("fx-", lower_fixnums, 0, false, fixnum_subtract, NULL, true),
     FX("fx*", 0, fixnum_multiply),
-    {"fxdiv", lower_fixnum_division, FLOOR_QUOTIENT, false, fixnum_divide, NULL, false},
-    {"fxmod", lower_fixnum_division, MODULO, false, fixnum_divide, NULL, false},
+    RULE("fxdiv", lower_fixnum_division, FLOOR_QUOTIENT, false, fixnum_divide, NULL, false),
+    RULE("fxmod", lower_fixnum_division, MODULO, false, fixnum_divide, NULL, false),
     FX("fxmax", IF_GREATER, fixnum_extreme),
     FX("fxmin", IF_LESS, fixnum_extreme),
     FX("fxnot", 0, fixnum_not),
@@ -544,7 +545,7 @@ const struct rule number_rules[] = {
     FX_TEST("fxodd?", IF_NOT_TAGGED, fixnum_parity),
 
     FL("fl+", OP_FLOAT_ADD, float_binary),
-    {"fl-", lower_flonums, OP_FLOAT_SUBTRACT, false, NULL, float_binary, true},
+    RULE("fl-", lower_flonums, OP_FLOAT_SUBTRACT, false, NULL, float_binary, true),
     FL("fl*", OP_FLOAT_MULTIPLY, float_binary),
     FL("fl/", OP_FLOAT_DIVIDE, float_binary),
     FL("flabs", OP_FLOAT_ABS, float_unary),

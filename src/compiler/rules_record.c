@@ -35,21 +35,26 @@ static void expect(struct lowering *l, struct predicate predicate, struct block 
     require(l, predicate);
 }
 
+/* What to compare a type of that rank with: the record's own, or its ancestor at the same depth. */
+static struct operand load_ancestor(struct lowering *l, struct operand record, struct operand type,
+                                    int64_t rank, struct block *otherwise) {
+  struct operand found = emit_load(l, record, -TAG_RECORD);
+  if (rank == RECORD_SELDOM_EXTENDED) rank = RECORD_AT_DEPTH;
+  if (rank == RECORD_CHILDLESS) return found;
+  struct operand depth = rank == RECORD_UNKNOWN
+                             ? emit_load(l, type, TYPE_FIELD(depth))
+                             : immediate_value(make_fixnum(rank - RECORD_AT_DEPTH));
+  if (rank == RECORD_UNKNOWN || rank - RECORD_AT_DEPTH >= RECORD_ANCESTORS_MINIMUM)
+    expect(l, compare(emit_load(l, found, TYPE_FIELD(depth)), IF_NOT_LESS, depth), otherwise);
+  found = emit_binary(l, OP_LOAD, found, depth);
+  LAST(l->block->instructions).offset = TYPE_FIELD(ancestors);
+  return found;
+}
+
 /* Carries on if a record is of the type, or of a descendant. */
 static void expect_instance(struct lowering *l, struct operand record, struct operand type,
                             int64_t rank, struct block *otherwise) {
-  struct operand found = emit_load(l, record, -TAG_RECORD);
-  if (rank == RECORD_SELDOM_EXTENDED) rank = RECORD_AT_DEPTH;
-  if (rank != RECORD_CHILDLESS) {
-    struct operand depth = rank == RECORD_UNKNOWN
-                               ? emit_load(l, type, TYPE_FIELD(depth))
-                               : immediate_value(make_fixnum(rank - RECORD_AT_DEPTH));
-    if (rank == RECORD_UNKNOWN || rank - RECORD_AT_DEPTH >= RECORD_ANCESTORS_MINIMUM)
-      expect(l, compare(emit_load(l, found, TYPE_FIELD(depth)), IF_NOT_LESS, depth), otherwise);
-    found = emit_binary(l, OP_LOAD, found, depth);
-    LAST(l->block->instructions).offset = TYPE_FIELD(ancestors);
-  }
-  expect(l, compare(found, IF_EQUAL, type), otherwise);
+  expect(l, compare(load_ancestor(l, record, type, rank, otherwise), IF_EQUAL, type), otherwise);
 }
 
 /* Fails unless a record is of the type, and looks among its ancestors only out of line. */
@@ -67,6 +72,18 @@ static int64_t constant_of(struct operand operand) {
   return is_immediate(operand) ? fixnum_value((value){(uint64_t)operand.bits}) : 0;
 }
 
+/* Whether all that a block does is to load another type of the same rank, and repeat a test. */
+static bool goes_on_dispatching(const struct lowering *l, const struct block *block) {
+  const struct instruction *test = terminator(block), *first = l->source;
+  return block->instructions.count == 2 && block->instructions.items[0].operation == OP_LOAD &&
+         block->predecessor_count == 1 && !block->is_loop_head && test->operation == OP_TEST &&
+         test->primitive == first->primitive &&
+         same_operand(test->operands[0], first->operands[0]) &&
+         same_operand(test->operands[1], block->instructions.items[0].result) &&
+         same_operand(test->operands[2], first->operands[2]);
+}
+
+/* A `cond` over types looks at the record once, and then takes a comparison for each. */
 static void decide_instance(struct lowering *l, const struct operand *x, int64_t rank) {
   struct fact object = fact_of(l, x[0]);
   if (!(object.types & T_RECORD) || is_known_instance(l, x[0], x[1])) {
@@ -75,13 +92,25 @@ static void decide_instance(struct lowering *l, const struct operand *x, int64_t
   }
   struct block *otherwise = new_block(l, false);
   if (object.types != T_RECORD) branch_unless(l, tagged(x[0], POINTER_MASK, TAG_RECORD), otherwise);
-  expect_instance(l, x[0], x[1], rank, otherwise);
-  learn(l, x[0], T_RECORD);
-  l->facts[x[0].index].identity = fact_of(l, x[1]).identity;
-  answer(l, true);
-  l->facts[x[0].index] = object;
-  l->block = otherwise;
+  struct operand found = load_ancestor(l, x[0], x[1], rank, otherwise);
+  const struct block *first = l->source_block;
+  for (bool goes_on = true; goes_on;) {
+    const struct block *next = l->source_block->successors[1];
+    goes_on = rank != RECORD_UNKNOWN && !object.identity && optimises(l->rt, OPTIMISE_DISPATCH) &&
+              goes_on_dispatching(l, next) &&
+              !is_live_at(next->successors[1], next->instructions.items[0].result.index);
+    struct block *unlike = goes_on ? new_block(l, false) : otherwise;
+    struct operand type = l->source->operands[1];
+    branch_unless(l, compare(found, IF_EQUAL, type), unlike);
+    learn(l, x[0], T_RECORD);
+    l->facts[x[0].index].identity = fact_of(l, type).identity;
+    answer(l, true);
+    l->facts[x[0].index] = object;
+    l->block = unlike;
+    if (goes_on) lower_up_to_test(l, next);
+  }
   answer(l, false);
+  l->source_block = first;
 }
 
 static void test_record(struct lowering *l, const struct rule *rule, const struct operand *x) {
@@ -132,7 +161,7 @@ static bool require_record(struct lowering *l, const struct operand *x) {
   return true;
 }
 
-static struct operand without_rank(struct operand index) {
+struct operand without_rank(struct operand index) {
   return is_immediate(index) ? immediate_value(make_fixnum((uint32_t)constant_of(index))) : index;
 }
 
@@ -159,11 +188,15 @@ static void lower_index(struct lowering *l, const struct rule *rule, const struc
 }
 
 const struct rule record_rules[] = {
-    {.name = "%record?", .lower = test_record, .is_test = true},
+    {.name = "%record?",
+     .lower = test_record,
+     .is_test = true,
+     .effect = EFFECT_TESTS_TYPE,
+     .area = AREA_RECORD},
     {.name = "%record-fits?", .lower = test_fit, .is_test = true},
     {.name = "%structural?", .lower = test_structural, .is_test = true},
-    {.name = "%record-ref", .lower = lower_ref},
-    {.name = "%record-set!", .lower = lower_set},
-    {.name = "%record-index", .lower = lower_index},
+    {.name = "%record-ref", .lower = lower_ref, .effect = EFFECT_READS, .area = AREA_RECORD},
+    {.name = "%record-set!", .lower = lower_set, .effect = EFFECT_WRITES, .area = AREA_RECORD},
+    {.name = "%record-index", .lower = lower_index, .effect = EFFECT_NONE},
     {0},
 };

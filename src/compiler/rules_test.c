@@ -17,6 +17,34 @@ static void answer_knowing(struct lowering *l, struct predicate predicate, bool 
   if (is_temporary(operand)) l->facts[operand.index].types = before.types;
 }
 
+/* The step of a path that is the first thing to happen in a block, or NULL. */
+static const struct instruction *first_step(const struct lowering *l, const struct block *block) {
+  const struct instruction *first = block->instructions.items;
+  while (first->operation == OP_LOAD) first++;
+  const struct rule *rule = first->operation == OP_PRIMITIVE && !first->spread
+                                ? find_rule(l->rt, first->primitive)
+                                : NULL;
+  return rule && is_path(rule) && !block->is_loop_head ? first : NULL;
+}
+
+/* In (if (null? x) a (... (car x))), asking first for a pair takes one test where there would be
+ * two. Gives false if the test is not of that kind. */
+static bool test_for_pair_first(struct lowering *l, struct operand list) {
+  const struct instruction *step = first_step(l, l->source_block->successors[1]);
+  if (!step || step->count != 1 || !same_operand(step->operands[0], list) ||
+      (fact_of(l, list).types & T_LIST) != T_LIST || !optimises(l->rt, OPTIMISE_PAIRS_FIRST))
+    return false;
+  answer_knowing(l, tagged(list, POINTER_MASK, TAG_PAIR), false, list, T_PAIR);
+  l->block->loop_depth = l->source_block->successors[0]->loop_depth;
+  const struct instruction *test = l->source;
+  l->source = step;
+  require(l, compare(list, IF_EQUAL, immediate_value(NULL_VALUE)));
+  l->source = test;
+  learn(l, list, T_NULL);
+  answer(l, true);
+  return true;
+}
+
 static void test_type(struct lowering *l, const struct rule *rule, const struct operand *x) {
   type_set type = (type_set)rule->detail, known = fact_of(l, x[0]).types;
   struct predicate predicate;
@@ -24,6 +52,7 @@ static void test_type(struct lowering *l, const struct rule *rule, const struct 
     answer(l, known & type);
     return;
   }
+  if (type == T_NULL && test_for_pair_first(l, x[0])) return;
   answer_knowing(l, predicate, true, x[0], type);
   learn(l, x[0], ~type);
   answer(l, false);
@@ -109,26 +138,55 @@ static void test_equivalence(struct lowering *l, const struct rule *rule, const 
   lower_leaf(l);
 }
 
+/* `detail` says whether it is the shape that is asked about, or the count that a curried one takes.
+ */
+static void test_chain(struct lowering *l, const struct rule *rule, const struct operand *x) {
+  struct fact before = fact_of(l, x[0]);
+  if (!(before.types & T_PROCEDURE)) {
+    answer(l, false);
+    return;
+  }
+  struct block *other = before.types == T_PROCEDURE ? NULL : new_block(l, true);
+  if (other) branch_unless(l, tagged(x[0], POINTER_MASK, TAG_CLOSURE), other);
+  learn(l, x[0], T_PROCEDURE);
+  struct operand procedure = emit_load(l, emit_load(l, x[0], -TAG_CLOSURE), -WORD_SIZE);
+  struct operand found = rule->detail
+                             ? emit_load(l, procedure, FIELD(procedure, shape, 0))
+                             : emit_load(l, emit_load(l, procedure, FIELD(procedure, info, 0)),
+                                         FIELD(procedure_info, curried_count, 0));
+  LAST(l->block->instructions).size = sizeof(uint32_t);
+  struct operand asked = immediate(x[1].bits >> FIXNUM_SHIFT);
+  decide(l, compare(found, rule->detail ? IF_EQUAL : IF_GREATER, asked));
+  l->facts[x[0].index] = before;
+  if ((l->block = other))
+    leave_for(l, l->source_block->successors[1], (struct course){.lane = LANE_COLD});
+}
+
 static void test_order(struct lowering *l, const struct rule *rule, const struct operand *x) {
   decide(l, compare(x[0], (enum comparison)rule->detail, x[1]));
 }
 
-#define TEST(name, lower, detail)                                                                  \
-  { name, lower, detail, true, NULL, NULL, false }
+#define TEST(text, lowerer, about)                                                                 \
+  { .name = text, .lower = lowerer, .detail = about, .is_test = true }
+#define TYPE(text, types)                                                                          \
+  {                                                                                                \
+    .name = text, .lower = test_type, .detail = types, .is_test = true,                            \
+    .effect = EFFECT_TESTS_TYPE                                                                    \
+  }
 
 const struct rule test_rules[] = {
-    TEST("not", test_type, T_FALSE),
-    TEST("pair?", test_type, T_PAIR),
-    TEST("null?", test_type, T_NULL),
-    TEST("boolean?", test_type, T_BOOLEAN),
-    TEST("symbol?", test_type, T_SYMBOL),
-    TEST("char?", test_type, T_CHAR),
-    TEST("string?", test_type, T_STRING),
-    TEST("vector?", test_type, T_VECTOR),
-    TEST("bytevector?", test_type, T_BYTEVECTOR),
-    TEST("procedure?", test_type, T_PROCEDURE),
-    TEST("eof-object?", test_type, T_EOF),
-    TEST("fixnum?", test_type, T_FIXNUM),
+    TYPE("not", T_FALSE),
+    TYPE("pair?", T_PAIR),
+    TYPE("null?", T_NULL),
+    TYPE("boolean?", T_BOOLEAN),
+    TYPE("symbol?", T_SYMBOL),
+    TYPE("char?", T_CHAR),
+    TYPE("string?", T_STRING),
+    TYPE("vector?", T_VECTOR),
+    TYPE("bytevector?", T_BYTEVECTOR),
+    TYPE("procedure?", T_PROCEDURE),
+    TYPE("eof-object?", T_EOF),
+    TYPE("fixnum?", T_FIXNUM),
     TEST("flonum?", test_flonum, 0),
     TEST("number?", test_number_type, T_NUMBER),
     TEST("complex?", test_number_type, T_NUMBER),
@@ -140,6 +198,8 @@ const struct rule test_rules[] = {
     TEST("symbol=?", test_eq, 0),
     TEST("eqv?", test_equivalence, T_BOXED_NUMBER),
     TEST("equal?", test_equivalence, T_BOXED_NUMBER | T_WITH_CONTENTS),
+    TEST("%has-shape?", test_chain, true),
+    TEST("%awaits-more?", test_chain, false),
     TEST("char=?", test_order, IF_EQUAL),
     TEST("char<?", test_order, IF_LESS),
     TEST("char>?", test_order, IF_GREATER),

@@ -182,7 +182,8 @@ static struct term *close_group(struct simplifier *s, const struct pending *grou
   fix->function = functions;
   if (s->rt->options.polls_after_allocating) {
     const struct deferred *first = group->deferreds[0];
-    struct context maker = {.scope = first->scope, .activation = first->maker};
+    struct context maker = {.scope = first->scope ? first->scope : &(struct scope){0},
+                            .activation = first->maker};
     fix->place = make_place(s, maker, functions->routine->info.span);
   }
   fix->parts[0] = body;
@@ -244,6 +245,11 @@ static struct pending *add_group(struct simplifier *s, size_t capacity) {
   struct pending *group = add_pending(s);
   group->deferreds = NEW_ARRAY(s->scratch, struct deferred *, capacity);
   return group;
+}
+
+void add_deferred(struct simplifier *s, struct deferred *deferred) {
+  struct pending *group = add_group(s, 1);
+  group->deferreds[group->deferred_count++] = deferred;
 }
 
 static struct context non_tail(struct context context) {

@@ -15,8 +15,9 @@ struct deferred {
   struct local *local;                  /* NULL for a top-level lambda */
   struct label *label;                  /* of a loop */
   bool referenced;
-  bool single_use; /* inlining it moves it, which adds no code */
-  bool was_moved;  /* so that it is a copy after all, if it becomes a function too */
+  bool single_use;             /* inlining it moves it, which adds no code */
+  bool was_moved;              /* so that it is a copy after all, if it becomes a function too */
+  const struct meaning *given; /* of a tailored copy: by parameter, a procedure or nothing */
 };
 
 /* A continuation that is only ever called, on trial: it can be a jump if every call turns out to be
@@ -36,6 +37,10 @@ struct meaning {
   struct escape *escape;
 };
 
+static inline bool is_given(const struct deferred *deferred, uint32_t index) {
+  return deferred->given && (deferred->given[index].deferred || deferred->given[index].primitive);
+}
+
 /* The variables of one copy of a routine. */
 struct scope {
   const struct routine *routine;
@@ -53,6 +58,7 @@ struct activation {
   const struct place *outer;       /* the call that it is inlined at, or NULL */
   const struct activation *caller; /* or the one that made this lambda */
   uint32_t depth;
+  struct deferred *copy; /* the tailored one that this is, or NULL */
 };
 
 struct context {
@@ -106,6 +112,8 @@ struct meaning settle(struct simplifier *s, struct meaning meaning, value name);
 void bind_meaning(struct simplifier *s, struct scope *scope, const struct variable *variable,
                   struct meaning meaning);
 void add_effect(struct simplifier *s, struct term *term);
+/* Makes it a function, if it is referred to, around what is simplified next. */
+void add_deferred(struct simplifier *s, struct deferred *deferred);
 /* Wraps `body` in what has become pending since `mark`. */
 struct term *close_pending(struct simplifier *s, const struct pending *mark, struct term *body);
 struct term *simplify(struct simplifier *s, struct context context, struct node *node);
@@ -129,6 +137,10 @@ struct meaning simplify_loop(struct simplifier *s, struct context context, struc
 void simplify_clauses(struct simplifier *s, struct function *function, struct deferred *deferred);
 const struct place *call_place(struct simplifier *s, struct context context,
                                const struct node *node);
+
+/* tailor.c: may change a call of a lambda to one of a copy. */
+void tailor_call(struct simplifier *s, struct context context, struct meaning *callee,
+                 struct call *call);
 
 /* construct.c */
 /* The term for a call of a constructor that waits for a cons call. Otherwise NULL. */

@@ -16,6 +16,9 @@ enum {
   /* Sizes of a flow graph, as blocks and the temporaries that are live at them. */
   SPLITTING_SIZE_LIMIT = 20000,
   VERSIONING_SIZE_LIMIT = 200000,
+  /* A loop with no call is unrolled to about so many operations, and at most so many turns. */
+  UNROLLED_LOOP_SIZE = 24,
+  TURN_LIMIT = 4,
 };
 
 /* An edge that is waiting for a version, or a version. */
@@ -30,6 +33,7 @@ struct context {
 struct block_versions {
   struct context *waiting, *made;
   const struct block *ending_loop, *next_ending_loop; /* the heads of those that end at a block */
+  uint8_t turns; /* of a loop's head, how many copies it is unrolled to; or zero */
 };
 
 static struct context *make_context(const struct lowering *l, const struct block *source) {
@@ -50,7 +54,17 @@ static void generalise_for_loop(struct fact *fact, bool varies) {
   if (fact->types != T_FIXNUM && fact->types != T_FLONUM) fact->types = T_ANY;
 }
 
+/* A small loop is unrolled by giving each of a few turns its own versions. Only the last polls. */
+static uint8_t turn_at(const struct lowering *l, const struct block *target, struct course course) {
+  const struct block *source = l->source_block;
+  if (target->loop_depth != source->loop_depth || course.lane == LANE_COLD) return 0;
+  if (!target->is_loop_head) return course.turn;
+  bool goes_on = target->index <= source->index && !course.surprises && l->spare > 0;
+  return goes_on && course.turn + 1 < l->versions[target->index].turns ? course.turn + 1 : 0;
+}
+
 void leave_for(struct lowering *l, const struct block *target, struct course course) {
+  course.turn = l->source ? turn_at(l, target, course) : 0;
   struct context *edge = make_context(l, target);
   bool has_flonum = false;
   for (uint32_t i = 0; i < target->live_count; i++) {
@@ -74,7 +88,7 @@ void leave_for(struct lowering *l, const struct block *target, struct course cou
 }
 
 static bool same_course(struct course a, struct course b) {
-  return a.lane == b.lane && a.retries == b.retries;
+  return a.lane == b.lane && a.retries == b.retries && a.turn == b.turn;
 }
 
 static type_set number_kind(struct fact fact) {
@@ -283,6 +297,25 @@ static bool mentions_flonum(const struct block *block) {
   return false;
 }
 
+static uint8_t count_turns(const struct lowering *l, const struct block *head) {
+  size_t size = 1;
+  for (size_t i = head->index; i <= head->loop_end->index; i++) {
+    const struct block *block = l->flow->blocks.items[i];
+    if (block->loop_depth != head->loop_depth || i > head->index + UNROLLED_LOOP_SIZE) return 0;
+    FOR_EACH (k, block->instructions) {
+      const struct instruction *instruction = &block->instructions.items[k];
+      bool is_primitive = operation_properties(instruction->operation) & FLOW_ONLY;
+      if (instruction->operation == OP_CALL ||
+          (is_primitive && !find_rule(l->rt, instruction->primitive)))
+        return 0;
+      size += is_primitive;
+    }
+  }
+  return UNROLLED_LOOP_SIZE / size >= TURN_LIMIT ? TURN_LIMIT
+         : UNROLLED_LOOP_SIZE / size >= 2        ? 2
+                                                 : 0;
+}
+
 /* Chooses the lane that the function starts in and how freely to split, and lists its loops. */
 static void survey(struct lowering *l) {
   size_t size = 0;
@@ -294,7 +327,10 @@ static void survey(struct lowering *l) {
     size += 1 + block->live_count;
     FOR_EACH (k, block->instructions) note_counter(l, &block->instructions.items[k]);
     if (mentions_flonum(block)) l->home_lane = LANE_FLONUM;
+    for (size_t s = 0; s < 2 && block->successors[s]; s++)
+      block->successors[s]->predecessor_count++;
     if (!block->is_loop_head) continue;
+    if (optimises(l->rt, OPTIMISE_TURNS)) l->versions[i].turns = count_turns(l, block);
     l->versions[i].next_ending_loop = l->versions[block->loop_end->index].ending_loop;
     l->versions[block->loop_end->index].ending_loop = block;
   }

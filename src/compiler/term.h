@@ -65,6 +65,7 @@ struct term {
   bool has_call;      /* found by closure conversion; one that returns here, outside any lambda */
   bool spread;        /* the last argument of a primitive is the list for its REST */
   bool never_returns; /* of a call */
+  bool has_count;     /* the last part of a call is no argument, but the count to pass */
   uint32_t count;
   const struct place *place;
   union {
@@ -118,6 +119,14 @@ struct version *function_version(struct function *function, struct signature sig
 static inline struct function *known_function(const struct term *callee) {
   if (callee->kind == TERM_FUNCTION) return callee->function;
   return callee->kind == TERM_LOCAL ? callee->local->function : NULL;
+}
+
+/* The function that is all the body of another, or NULL. */
+static inline struct function *inner_function(const struct function *outer) {
+  const struct term *body = outer->clauses[0].body;
+  bool is_lone = outer->routine->node->lambda.clauses[0].body->kind == NODE_LAMBDA &&
+                 body->kind == TERM_FIX && body->parts[0]->kind == TERM_LOCAL;
+  return is_lone ? body->function : NULL;
 }
 
 /* Whether a call is in tail position of its procedure and of each that it was inlined into. */

@@ -54,11 +54,15 @@ static size_t symbol_size(size_t length) {
 static struct symbol *make_symbol(instance *rt, const char *name, size_t length, uint32_t hash) {
   if (length > SYMBOL_LENGTH_LIMIT)
     raise_error(rt, CONDITION_LIMIT, NULL_VALUE, "a symbol's name is limited to 1 GiB");
-  struct symbol *symbol = malloc(symbol_size(length));
+  struct symbol *symbol = calloc(1, symbol_size(length));
   if (!symbol) raise_out_of_memory(rt);
-  *symbol = (struct symbol){.hash = hash, .length = (uint32_t)length};
+  symbol->hash = hash;
+  symbol->length = (uint32_t)length;
   if (length) memcpy(symbol->name, name, length);
-  symbol->name[length] = 0;
+  uint64_t start;
+  memcpy(&start, symbol->name, sizeof start);
+  if (length <= WORD_SIZE && !(start & UINT64_C(0x8080808080808080)))
+    symbol->short_length = (uint8_t)make_fixnum((int64_t)length).bits;
   heap_charge(rt, symbol_size(length));
   return symbol;
 }

@@ -144,8 +144,9 @@ struct symbol {
   uint32_t hash;
   uint32_t length; /* of `name`, in bytes of UTF-8; a zero byte follows */
   bool marked;
-  bool pinned;     /* kept for the life of the instance */
-  bool uninterned; /* its name does not lead to it */
+  bool pinned;          /* kept for the life of the instance */
+  bool uninterned;      /* its name does not lead to it */
+  uint8_t short_length; /* as a fixnum, if the name is ASCII and fits in a word; otherwise zero */
   char name[];
 };
 

@@ -86,6 +86,7 @@ static const char *const formulas[] = {
     [OP_XOR] = "$ ^ $",
     [OP_SHIFT_LEFT] = "$ << $",
     [OP_SHIFT_RIGHT] = "(word)(SIGNED($) >> $)",
+    [OP_REPLACE_LOW] = "($ & ~0xffffUL) | $",
     [OP_SWAP_BYTES] = "__builtin_bswap64($)",
     [OP_FLOAT_ADD] = "@ + @",
     [OP_FLOAT_SUBTRACT] = "@ - @",

@@ -149,6 +149,7 @@ static struct function *transfer_function(struct tables *t, struct function *fun
   transfer_info(t, &procedure->info);
   TRANSFER_MENTION(a, ROSTER_UNITS, procedure->unit);
   TRANSFER(a, procedure->free_count);
+  TRANSFER(a, procedure->shape);
   TRANSFER(a, procedure->code_slot);
   TRANSFER(a, function->closure_slot);
   TRANSFER_ARRAY(a, t->arena, procedure->arities, procedure->arity_count);
@@ -176,6 +177,7 @@ static void transfer_version(struct tables *t, const struct planned_version *pla
   TRANSFER(a, version->signature.clause);
   TRANSFER(a, version->signature.trail_state);
   TRANSFER(a, version->signature.is_entry);
+  TRANSFER(a, version->signature.is_joined);
   TRANSFER(a, version->signature.has_backlog);
   archive_bytes(a, version->signature.arguments, sizeof version->signature.arguments);
   TRANSFER(a, at.part);

@@ -94,6 +94,7 @@ static const struct step *pop(value **sp) { return (const struct step *)(uintptr
   GIVES(X, XOR, A ^ B)                                                                             \
   GIVES(X, SHIFT_LEFT, A << B)                                                                     \
   GIVES(X, SHIFT_RIGHT, (uint64_t)(SIGNED(A) >> B))                                                \
+  GIVES(X, REPLACE_LOW, (A & ~(uint64_t)UINT16_MAX) | B)                                           \
   GIVES(X, SWAP_BYTES, __builtin_bswap64(A))                                                       \
   GIVES(X, FLOAT_ADD, as_bits(as_double(A) + as_double(B)))                                        \
   GIVES(X, FLOAT_SUBTRACT, as_bits(as_double(A) - as_double(B)))                                   \

@@ -382,6 +382,11 @@ void emit_data_instruction(struct emitter *e, const struct instruction *instruct
   case OP_REMAINDER: emit_divide(e, instruction); break;
   case OP_SHIFT_LEFT: emit_shift(e, instruction, SHIFT_SHL); break;
   case OP_SHIFT_RIGHT: emit_shift(e, instruction, SHIFT_SAR); break;
+  case OP_REPLACE_LOW:
+    load_general(e, result, operands[0]);
+    put_instruction(e->a, X86_STORE_IMMEDIATE_16, 0, in_register(result));
+    put_bytes(e->a, (uint64_t)operands[1].bits, 2);
+    break;
   case OP_SWAP_BYTES:
     load_general(e, result, operands[0]);
     put_byte_swap(e->a, result);
