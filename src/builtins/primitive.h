@@ -58,6 +58,9 @@ enum primitive_flags {
   /* It makes threads possible, or runs code that could. */
   P_LEADS_TO_THREADS = 1 << 12,
 
+  /* A program that names it is likely to do arithmetic on complex numbers. */
+  P_MAKES_COMPLEX = 1 << 13,
+
   P_PURE = P_FOLDABLE | P_REMOVABLE | P_NO_ALLOCATION,
 };
 

@@ -26,7 +26,10 @@ static value vector_p(instance *rt, value v) {
 }
 
 static value vector_make(instance *rt, value length, value fill) {
-  return make_vector(rt, checked_length(rt, length), is_absent(fill) ? make_fixnum(0) : fill);
+  value vector =
+      make_vector(rt, checked_length(rt, length), is_absent(fill) ? make_fixnum(0) : fill);
+  if (!is_young(rt, fill.bits)) heap_note_filled(rt, vector);
+  return vector;
 }
 
 static value vector_size(instance *rt, value vector) {

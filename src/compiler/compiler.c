@@ -61,7 +61,10 @@ struct graph *compile_version(instance *rt, struct version *version, const struc
     arena_reset(&rt->compiler->arena);
   }
   struct graph *flow = build_flow(rt, version);
-  if (optimises(rt, OPTIMISE_REUSE)) reuse_values(rt, flow);
+  if (optimises(rt, OPTIMISE_REUSE)) {
+    drop_copies(flow);
+    reuse_values(rt, flow);
+  }
   park_values(flow);
   find_liveness(flow);
   inspect(rt, flow, version, STAGE_FLOW);

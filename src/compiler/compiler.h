@@ -28,7 +28,8 @@
   X(DISPATCH, "dispatch")                                                                          \
   X(TURNS, "turns")                                                                                \
   X(TAILORING, "tailoring")                                                                        \
-  X(CHAINS, "chains")
+  X(CHAINS, "chains")                                                                              \
+  X(COMPLEX, "complex")
 
 /* X(constant, name). --dump=NAME prints the IR after that stage. */
 #define STAGES(X) X(TERMS, "terms") X(FLOW, "flow") X(LOW, "low") X(REGISTERS, "registers")

@@ -276,6 +276,7 @@ static inline int32_t argument_offset(size_t index) {
 
 /* The passes over graphs, in the order in which they run. */
 struct graph *build_flow(instance *rt, const struct version *version);
+void drop_copies(struct graph *graph);
 void reuse_values(instance *rt, struct graph *graph);
 void park_values(struct graph *graph);
 _Noreturn void refuse_live_values(const struct graph *graph);
@@ -288,6 +289,11 @@ void lay_out(struct graph *graph);
 /* Fills in `parked`, with sets that are made in `arena`. */
 void find_parked_liveness(struct graph *graph, struct arena *arena);
 void allocate_registers(struct graph *graph, const struct target *target, struct unit *unit);
+
+/* copies.c: `names` has, by temporary, what stands for it from now on, or nothing. */
+void rename_temporary(struct graph *graph, struct operand *names, struct operand old,
+                      struct operand name);
+void apply_names(const struct operand *names, struct instruction *instruction);
 
 /* Sorts the reachable blocks in reverse postorder, each followed by its likelier successor. */
 void order_blocks(struct graph *graph);

@@ -116,7 +116,8 @@ static void guess(struct lowering *l, const struct rule *rule, struct operand op
   struct course course = l->course;
   course.retries++;
   course.surprises++;
-  if ((choices == type && rule->on_fixnums) || course.retries > RETRY_LIMIT)
+  if ((choices == type && rule->on_fixnums && !may_be_complex(l, rule)) ||
+      course.retries > RETRY_LIMIT)
     course = (struct course){.lane = LANE_COLD};
   struct block *wrong = new_block(l, course.lane == LANE_COLD);
   struct fact before = l->facts[operand.index];
@@ -133,7 +134,7 @@ static void lower_hot(struct lowering *l, const struct rule *rule, struct number
     type_set choices = candidates(l, rule, fact, other_fact(l, numbers, i));
     if (!choices) {
       l->course.retries = 0;
-      lower_leaf(l);
+      if (!lower_complex(l, rule, numbers->operands)) lower_leaf(l);
       return;
     }
     if (fact.types != T_FIXNUM && fact.types != T_FLONUM)
@@ -187,7 +188,8 @@ static void lower_cold(struct lowering *l, const struct rule *rule, struct numbe
   if (floats && l->block) try_type(l, rule, numbers, T_FLONUM, join);
   if (l->escape && l->block) append_jump(l->low, l->block, l->escape);
   if (l->escape) l->block = l->escape;
-  if (l->block) lower_leaf(l);
+  l->escape = NULL;
+  if (l->block && !lower_complex(l, rule, numbers->operands)) lower_leaf(l);
   if (l->block) append_jump(l->low, l->block, join);
   if (l->source->operation == OP_TEST) return;
   l->block = join;

@@ -39,7 +39,7 @@ struct lowering {
   int64_t
       spare; /* how many more flow instructions may be lowered again; each new block adds some */
   enum lane home_lane;
-  bool expects_floats;
+  bool expects_floats, expects_complex;
   bool splits;   /* whether a block may have versions that differ in which numbers they know */
   bool is_terse; /* the graph is so big that generic arithmetic is left to its leaves */
 
@@ -141,6 +141,15 @@ void decide(struct lowering *l, struct predicate predicate);
 
 /* lower_arithmetic.c */
 void lower_arithmetic(struct lowering *l, const struct rule *rule);
+
+/* lower_complex.c. The last gives false unless it has lowered the arithmetic. */
+void escape_unless_complex(struct lowering *l, struct operand number);
+bool may_be_complex(const struct lowering *l, const struct rule *rule);
+bool lower_complex(struct lowering *l, const struct rule *rule, const struct operand *operands);
+
+/* rules_data.c: allocates an object of whole words, those of `head` and then the items. */
+void give_object(struct lowering *l, enum tag tag, const struct operand *head, size_t head_count,
+                 const struct operand *items, size_t count);
 
 /* rules_extent.c */
 struct operand load_current_port(struct lowering *l, enum current_port which);

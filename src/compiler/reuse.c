@@ -31,7 +31,6 @@ struct hand {
 };
 
 struct temporary {
-  struct operand replacement;
   const struct global *type; /* that it was loaded from, if that is a constant */
   const struct part *made;   /* if it is a new object */
   bool escapes;
@@ -42,6 +41,7 @@ struct reuse {
   instance *rt;
   struct graph *graph;
   struct temporary *temporaries;
+  struct operand *names;
   struct hand hand;
   bool shares_time;
 };
@@ -132,10 +132,7 @@ static bool note_read(struct reuse *r, struct instruction *read, struct part par
         .operation = OP_MOVE, .count = 1, .result = read->result, .operands = read->operands};
     return true;
   }
-  r->temporaries[read->result.index].replacement = content;
-  void *local = map_get(&r->graph->locals, 1 + (uintptr_t)read->result.index);
-  if (local && !map_get(&r->graph->locals, 1 + (uintptr_t)content.index))
-    map_enter(&r->graph->locals, 1 + (uintptr_t)content.index)->pointer = local;
+  rename_temporary(r->graph, r->names, read->result, content);
   return false;
 }
 
@@ -178,11 +175,7 @@ static void decide_test(const struct reuse *r, const struct rule *rule, struct b
 
 /* Gives whether the instruction is still needed. */
 static bool go_over(struct reuse *r, struct block *block, struct instruction *instruction) {
-  for (uint32_t i = 0; i < instruction->count; i++) {
-    struct operand *operand = &instruction->operands[i];
-    if (is_temporary(*operand) && is_temporary(r->temporaries[operand->index].replacement))
-      *operand = r->temporaries[operand->index].replacement;
-  }
+  apply_names(r->names, instruction);
   enum operation operation = instruction->operation;
   if (operation == OP_LOAD || operation == OP_STORE || operation == OP_STORE_VALUE)
     return note_word(r, instruction);
@@ -235,6 +228,7 @@ static void pass_on(const struct hand *from, struct hand *to) {
 
 void reuse_values(instance *rt, struct graph *graph) {
   struct reuse r = {rt, graph, NEW_ARRAY(graph->arena, struct temporary, graph->classes.count),
+                    NEW_ARRAY(graph->arena, struct operand, graph->classes.count),
                     .shares_time = !rt->has_whole_program || primitives_may_preempt(rt)};
   FOR_EACH (b, graph->blocks)
     FOR_EACH (i, graph->blocks.items[b]->instructions)

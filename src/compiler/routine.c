@@ -342,13 +342,23 @@ static void note_global(struct study *study, struct global *global) {
   if (root->node == lambda) root->self_references++;
 }
 
+static void note_complex(struct study *study, const struct node *node) {
+  study->unit->facts->has_complex |=
+      node->kind == NODE_CONSTANT
+          ? is_object(constant_value(study->rt, node->constant), OBJECT_COMPLEX)
+          : (node->primitive->flags & P_MAKES_COMPLEX) != 0;
+}
+
 static void visit(struct study *study, struct node *node, bool tail) {
   check_c_stack(study->rt);
   switch (node->kind) {
-  case NODE_CONSTANT: break;
+  case NODE_CONSTANT: note_complex(study, node); break;
   case NODE_LOCAL: note_reference(study, node->local); break;
   case NODE_GLOBAL: note_global(study, node->global); break;
-  case NODE_PRIMITIVE: study->clause->size++; break;
+  case NODE_PRIMITIVE:
+    study->clause->size++;
+    note_complex(study, node);
+    break;
   case NODE_SET_LOCAL: note_reference(study, node->set.local); /* fall through */
   case NODE_SET_GLOBAL:
     study->clause->size++;

@@ -43,9 +43,8 @@ static void escape_unless(struct lowering *l, struct predicate predicate) {
   branch_unless(l, predicate, escape_block(l));
 }
 
-/* Allocates an object of whole words: those of `head`, then the operands. */
-static void give_object(struct lowering *l, enum tag tag, const struct operand *head,
-                        size_t head_count, const struct operand *items, size_t count) {
+void give_object(struct lowering *l, enum tag tag, const struct operand *head, size_t head_count,
+                 const struct operand *items, size_t count) {
   size_t words = align_object((head_count + count) * WORD_SIZE) / WORD_SIZE;
   emit_allocate(l, result_of(l), words * WORD_SIZE, tag);
   for (size_t i = 0; i < words; i++) {
@@ -118,9 +117,7 @@ static void lower_complex_part(struct lowering *l, const struct rule *rule,
     lower_leaf(l);
     return;
   }
-  value header = make_header(OBJECT_COMPLEX, align_object(sizeof(struct complex_number)));
-  escape_unless(l, tagged(x[0], POINTER_MASK, TAG_OBJECT));
-  escape_unless(l, compare(emit_load(l, x[0], -TAG_OBJECT), IF_EQUAL, immediate_value(header)));
+  escape_unless_complex(l, x[0]);
   give_load(l, x[0], NO_OPERAND, (int32_t)rule->detail, UNKNOWN_FACT);
   join_with_leaf(l);
 }

@@ -352,6 +352,8 @@ struct graph *specialise(instance *rt, const struct version *version, const stru
   l.facts = NEW_ARRAY(flow->arena, struct fact, flow->classes.count);
   l.counts_down = NEW_ARRAY(flow->arena, bool, flow->classes.count);
   l.expects_floats = expects_floats(version_procedure(version)->unit);
+  l.expects_complex =
+      version_procedure(version)->unit->facts->has_complex && optimises(rt, OPTIMISE_COMPLEX);
   l.spare = BASE_ALLOWANCE;
   survey(&l);
 

@@ -11,6 +11,7 @@ struct unit_facts {
   struct map joined_calls; /* by a call ((f a) b) that is known to be (f a b) */
   struct map cons_calls;   /* a set: cons calls, and the constructors that wait for them */
   bool expects_floats;
+  bool has_complex; /* a literal, or a primitive that makes one */
   struct unit_facts *next_arriving;
 };
 

@@ -7,7 +7,7 @@
 #include "runtime/unit.h"
 
 /* Garbage up to one part in so many of the old objects is not worth moving the rest for. */
-enum { PARTS_WORTH_COMPACTING = 8 };
+enum { PARTS_WORTH_COMPACTING = 4 };
 
 static void visit_range(struct collector *gc, value *start, const value *end) {
   for (; start < end; start++) collector_visit(gc, start);
@@ -153,7 +153,7 @@ void collect_young(instance *rt) {
 void collect_old(instance *rt, bool must_compact) {
   struct heap *heap = rt->heap;
   struct collector gc = {.rt = rt, .heap = heap, .pass = &marking};
-  begin_marking(&gc);
+  clear_marks(heap);
   weak_hide_tables(&gc);
   visit_roots(&gc);
   collector_scan(&gc);
@@ -163,7 +163,7 @@ void collect_old(instance *rt, bool must_compact) {
   if (!rt->rooted_arena) symbols_sweep(rt);
 
   size_t size = old_size(heap) - heap->large_size;
-  if (!must_compact && size - gc.marked_size <= size / PARTS_WORTH_COMPACTING) return;
+  if (!must_compact && size - marked_size(heap) <= size / PARTS_WORTH_COMPACTING) return;
   gc.pass = &relocating;
   plan_compaction(heap);
   visit_roots(&gc);

@@ -33,9 +33,7 @@ struct collector {
   bool is_watchful; /* see weak_watch */
   /* While marking: */
   struct unit *unscanned_units;
-  value *unscanned, *unscanned_end; /* the top and the end of a stack in the empty nursery */
-  bool has_overflowed;              /* some that are marked found no room on it */
-  size_t marked_size;               /* of those that are not large */
+  struct chunk *first_grey, *last_grey;
 };
 
 static inline bool is_major(const struct collector *gc) { return gc->pass != &promoting; }
@@ -80,6 +78,15 @@ static inline bool is_scanned_apart(value v) {
          is_object(v, OBJECT_EPHEMERON);
 }
 
+/* In a big heap, a major collection mostly waits for the chunks that slots lead to. This asks for
+ * those of two slots further on, live or not, if they are before `end`. */
+ALWAYS_INLINE void prefetch_chunks(const value *slot, const void *end) {
+  enum { AHEAD = 48 };
+  if ((const value *)end - slot <= AHEAD) return;
+  for (size_t i = AHEAD; i < AHEAD + 2; i++)
+    __builtin_prefetch(is_pointer(slot[i]) ? (const void *)chunk_of(slot[i]) : slot);
+}
+
 /* collector.c */
 void collector_scan_apart(struct collector *gc, value object);
 /* The same for those among some whole raw objects. */
@@ -89,12 +96,14 @@ void collector_scan_raw(struct collector *gc, const char *start, const char *end
 void visit_remembered_slots(struct collector *gc);
 
 /* mark.c */
-void begin_marking(struct collector *gc);
+void clear_marks(struct heap *heap);
 void mark_unit(struct collector *gc, struct unit *unit);
 /* Keeps a vector that has not been reached, but none of its items. */
-void mark_bare(struct collector *gc, value vector);
+void mark_bare(struct heap *heap, value vector);
 
-/* compact.c. Between these, `relocating` gives a slot the address that its object will have. */
+/* compact.c. Between the last two, `relocating` gives a slot the address that its object will have.
+ */
+size_t marked_size(const struct heap *heap); /* of those that are not large */
 void plan_compaction(struct heap *heap);
 void compact(struct collector *gc);
 

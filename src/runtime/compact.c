@@ -13,7 +13,19 @@ ALWAYS_INLINE size_t count_bits(uint64_t bits) {
 }
 
 static char *destination_of(const struct chunk *chunk) {
-  return (char *)((uintptr_t)chunk->destination * OBJECT_ALIGNMENT);
+  return (char *)((uintptr_t)chunk->link * WORD_SIZE);
+}
+
+static size_t size_of_chunk(const struct chunk *chunk) {
+  return (count_bits(chunk->marks) + chunk->overhang) * OBJECT_ALIGNMENT;
+}
+
+size_t marked_size(const struct heap *heap) {
+  size_t size = 0;
+  for (size_t i = 0; i < COUNT_OF(heap->spaces); i++)
+    for (const struct block *block = heap->spaces[i].first; block; block = block->next)
+      for (size_t k = 0; k < BLOCK_CHUNKS; k++) size += size_of_chunk(&block->chunks[k]);
+  return size;
 }
 
 /* Leaves the space's last block, its top and its size as they will be. */
@@ -25,7 +37,7 @@ static void plan_space(struct space *space) {
   for (struct block *block = space->first; block; block = block->next) {
     for (struct chunk *chunk = block->chunks; chunk < block->chunks + BLOCK_CHUNKS; chunk++) {
       if (!chunk->marks) continue;
-      size_t size = (count_bits(chunk->marks) + chunk->overhang) * OBJECT_ALIGNMENT;
+      size_t size = size_of_chunk(chunk);
       if (top + size > (char *)to + BLOCK_SIZE) {
         to->top = top;
         space->size += (size_t)(top - to->objects);
@@ -33,7 +45,7 @@ static void plan_space(struct space *space) {
         INVARIANT(to); /* nothing moves forward */
         top = to->objects;
       }
-      chunk->destination = (uintptr_t)top / OBJECT_ALIGNMENT;
+      chunk->link = (uintptr_t)top / WORD_SIZE;
       top += size;
     }
   }
@@ -47,23 +59,27 @@ void plan_compaction(struct heap *heap) {
 }
 
 ALWAYS_INLINE value relocated(const struct heap *heap, value v) {
-  if (!is_pointer(v) || is_symbol(v) || as_large(heap, v)) return v;
+  if (!is_pointer(v) || is_symbol(v) || (!is_pair(v) && as_large(heap, v))) return v;
   const struct chunk *chunk = chunk_of(v);
   size_t before = count_bits(chunk->marks & (((uint64_t)1 << granule_of(v)) - 1));
   return tag_pointer(destination_of(chunk) + before * OBJECT_ALIGNMENT, v.bits & POINTER_MASK);
 }
 
-/* `to` is not after `from`, unless they are apart. */
-ALWAYS_INLINE void move(struct collector *gc, enum contents contents, char *to, const char *from,
-                        size_t size) {
+/* `to` is not after the run, unless they are apart. The run is in memory that ends at `limit`. */
+ALWAYS_INLINE void move(struct collector *gc, enum contents contents, char *to, struct run run,
+                        const char *limit) {
   if (contents == CONTENTS_RAW) {
-    collector_scan_raw(gc, from, from + size);
-    if (to != from) memmove(to, from, size);
+    collector_scan_raw(gc, run.start, run.start + run.size);
+    if (to != run.start) memmove(to, run.start, run.size);
     return;
   }
   const struct heap *heap = gc->heap;
-  for (size_t i = 0; i < size / WORD_SIZE; i++)
-    ((value *)to)[i] = relocated(heap, ((const value *)from)[i]);
+  const value *from = (const value *)run.start;
+  for (size_t i = 0; i < run.size / WORD_SIZE; i += 2) {
+    prefetch_chunks(from + i, limit);
+    ((value *)to)[i] = relocated(heap, from[i]);
+    ((value *)to)[i + 1] = relocated(heap, from[i + 1]);
+  }
 }
 
 static void compact_space(struct collector *gc, enum contents contents) {
@@ -72,7 +88,7 @@ static void compact_space(struct collector *gc, enum contents contents) {
       char *to = destination_of(chunk);
       for (uint64_t marks = chunk->marks; marks;) {
         struct run run = take_run(block, chunk, &marks);
-        move(gc, contents, to, run.start, run.size);
+        move(gc, contents, to, run, (char *)block + BLOCK_SIZE);
         to += run.size;
       }
     }
@@ -83,7 +99,8 @@ void compact(struct collector *gc) {
   struct heap *heap = gc->heap;
   FOR_EACH (i, heap->large) {
     struct large_object *large = heap->large.items[i];
-    move(gc, large->contents, large->object, large->object, large->size);
+    move(gc, large->contents, large->object, (struct run){large->object, large->size},
+         large->object + large->size);
   }
   compact_space(gc, CONTENTS_TRACED);
   compact_space(gc, CONTENTS_RAW);

@@ -170,13 +170,14 @@ static void resize_nursery(instance *rt, size_t survived) {
   heap->nursery_limit = heap->nursery + size;
 }
 
-/* A small heap may treble, since memory is then cheap beside time. A big one may grow by half. */
-static void plan_next_major_collection(instance *rt) {
+/* A small heap may treble, since memory is then cheap beside time, and a big one may grow by half.
+ * One that is still growing gets more room, as marking it again soon would free little. */
+static void plan_next_major_collection(instance *rt, size_t before) {
   struct heap *heap = rt->heap;
-  size_t live = old_size(heap) + heap->held;
+  size_t live = old_size(heap) + heap->held, small = live < SMALL_HEAP ? live : SMALL_HEAP;
   size_t limit = rt->options.heap_limit;
-  size_t growth = SMALLEST_GROWTH +
-                  (live < SMALL_HEAP ? 2 * live : 2 * (size_t)SMALL_HEAP + (live - SMALL_HEAP) / 2);
+  size_t growth = live > before - before / 4 ? 3 * small + live : 3 * small / 2 + live / 2;
+  growth += SMALLEST_GROWTH;
   if (live + growth > limit) growth = (live < limit ? limit - live : 0) + limit / 8;
   heap->major_threshold = old_size(heap) + growth;
   heap->charged = 0;
@@ -227,14 +228,15 @@ void heap_collect_if_due(instance *rt) {
   statistics->allocated += young;
 
   collect_young(rt);
+  size_t before = old_size(heap) + heap->held;
   bool is_routine = !is_short && !heap->major_requested && !rt->options.stress &&
-                    old_size(heap) + heap->held < rt->options.heap_limit / 2;
+                    before < rt->options.heap_limit / 2;
   if (major) collect_old(rt, !is_routine);
 
   heap->minor_requested = heap->major_requested = false;
   if (major) {
     statistics->major_collections++;
-    plan_next_major_collection(rt);
+    plan_next_major_collection(rt, before);
     prepare_for_shortage(rt);
   } else {
     statistics->minor_collections++;

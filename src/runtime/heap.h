@@ -67,6 +67,10 @@ void heap_request_major_collection(instance *rt);
  * from the last time. */
 bool heap_drop_ballast(instance *rt);
 
+/* Says that the object just made holds nothing young, and that all stores into it will be logged. A
+ * large one is then not scanned by the next collection. */
+void heap_note_filled(instance *rt, value object);
+
 /* Has the next collection scan a new frame, backtrace or ephemeron that is not young. */
 void heap_remember_object(instance *rt, value object);
 

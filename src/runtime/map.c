@@ -1,31 +1,18 @@
 /* The hash map: open addressing with linear probing, at most half full. */
 #include "runtime/map.h"
 
-static struct map_entry *probe(const struct map *map, uintptr_t key) {
-  size_t mask = map->capacity - 1;
-  size_t index = (key * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - __builtin_ctzll(map->capacity));
-  while (map->entries[index].key && map->entries[index].key != key) index = (index + 1) & mask;
-  return &map->entries[index];
-}
-
 static void grow(struct map *map) {
   struct map old = *map;
   size_t capacity = old.capacity ? 2 * old.capacity : 16;
   map->entries = NEW_ARRAY(map->arena, struct map_entry, capacity);
   map->capacity = capacity;
   for (size_t i = 0; i < old.capacity; i++)
-    if (old.entries[i].key) *probe(map, old.entries[i].key) = old.entries[i];
-}
-
-struct map_entry *map_find(const struct map *map, uintptr_t key) {
-  if (!map->count) return NULL;
-  struct map_entry *entry = probe(map, key);
-  return entry->key ? entry : NULL;
+    if (old.entries[i].key) *map_probe(map, old.entries[i].key) = old.entries[i];
 }
 
 struct map_entry *map_enter(struct map *map, uintptr_t key) {
   if (2 * map->count >= map->capacity) grow(map);
-  struct map_entry *entry = probe(map, key);
+  struct map_entry *entry = map_probe(map, key);
   if (!entry->key) {
     entry->key = key;
     map->count++;

@@ -20,8 +20,19 @@ struct map {
   size_t count, capacity;
 };
 
+/* The entry for `key`, or the empty one where it would go. The map has some capacity. */
+static inline struct map_entry *map_probe(const struct map *map, uintptr_t key) {
+  size_t mask = map->capacity - 1;
+  size_t index = (key * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - __builtin_ctzll(map->capacity));
+  while (map->entries[index].key && map->entries[index].key != key) index = (index + 1) & mask;
+  return &map->entries[index];
+}
+
 /* The entry for `key`, or NULL. */
-struct map_entry *map_find(const struct map *map, uintptr_t key);
+static inline struct map_entry *map_find(const struct map *map, uintptr_t key) {
+  struct map_entry *entry = map->count ? map_probe(map, key) : NULL;
+  return entry && entry->key ? entry : NULL;
+}
 /* The entry for `key`, added with a zero word if need be. Valid until the next map_enter. */
 struct map_entry *map_enter(struct map *map, uintptr_t key);
 

@@ -1,21 +1,16 @@
 /* The first pass of a major collection: marks the old objects that can be reached.
  *
- * The nursery is empty, and serves as the stack of those that are still to be scanned. If that
- * overflows, all that is marked is scanned again, so marking never needs memory. */
+ * A marked object is *grey* until its slots have been visited. The chunks that have some wait in a
+ * queue that runs through them. So marking needs no memory, and as objects lie in the order in
+ * which they were promoted, it mostly goes forward through the heap. */
 #include "runtime/collector.h"
 
 #include "runtime/unit.h"
 
-enum {
-  PREFETCHED = 16,         /* objects that are on their way from memory at once */
-  SLICE = 1 << 10,         /* the words of a large object that are visited at once */
-  STRESSED_STACK = 1 << 9, /* so that tests overflow it */
-};
+/* The link of the last chunk in the queue. One that is not in it has zero. */
+enum { NO_NEXT_CHUNK = 1 };
 
-void begin_marking(struct collector *gc) {
-  struct heap *heap = gc->heap;
-  gc->unscanned = (value *)heap->nursery;
-  gc->unscanned_end = gc->rt->options.stress ? gc->unscanned + STRESSED_STACK : (value *)gc->rt;
+void clear_marks(struct heap *heap) {
   for (size_t i = 0; i < COUNT_OF(heap->spaces); i++)
     for (struct block *block = heap->spaces[i].first; block; block = block->next)
       memset(block->chunks, 0, sizeof block->chunks);
@@ -28,162 +23,133 @@ void mark_unit(struct collector *gc, struct unit *unit) {
   gc->unscanned_units = unit;
 }
 
-/* Marks all of an object, and gives its size. */
-ALWAYS_INLINE size_t mark_whole(struct collector *gc, value v) {
-  size_t size = is_pair(v) ? sizeof(struct pair) : object_size(v);
-  size_t count = size / OBJECT_ALIGNMENT, room = CHUNK_GRANULES - granule_of(v);
-  struct chunk *chunk = chunk_of(v);
-  if (count > room) chunk->overhang = count - room;
-  chunk->marks |= (count < room ? ((uint64_t)1 << count) - 1 : UINT64_MAX) << granule_of(v);
-  if (is_closure(v)) mark_unit(gc, closure_procedure(v)->unit);
-  gc->marked_size += size;
-  return size;
-}
-
-static void mark_large(struct collector *gc, value v, struct large_object *large) {
-  if (large->marked) return;
-  if (gc->is_watchful) weak_watch(gc, v);
-  large->marked = true;
-  large->next = gc->heap->unscanned_large;
-  gc->heap->unscanned_large = large;
-}
-
-/* Takes an object. Gives whether it is a small one that had not been marked, and is to be scanned.
- */
-ALWAYS_INLINE bool mark_start(struct collector *gc, value v) {
-  struct large_object *large = as_large(gc->heap, v);
-  if (large) mark_large(gc, v, large);
-  if (large || chunk_of(v)->marks >> granule_of(v) & 1) return false;
-  if (gc->is_watchful) weak_watch(gc, v);
-  chunk_of(v)->marks |= (uint64_t)1 << granule_of(v);
-  return true;
-}
-
-static void overflow(struct collector *gc, value v) {
-  if (!mark_start(gc, v)) return;
-  mark_whole(gc, v);
-  gc->has_overflowed = true;
-}
-
-/* Whether it has been marked is not asked yet, since the mark too has to come from memory. */
-ALWAYS_INLINE void push(struct collector *gc, value v) {
-  if (!is_pointer(v)) return;
-  if (is_symbol(v))
-    as_symbol(v)->marked = true;
-  else if (gc->unscanned < gc->unscanned_end)
-    *gc->unscanned++ = v;
+static void enqueue(struct collector *gc, struct chunk *chunk) {
+  chunk->link = NO_NEXT_CHUNK;
+  if (gc->first_grey)
+    gc->last_grey->link = (uintptr_t)chunk / WORD_SIZE;
   else
-    overflow(gc, v);
+    gc->first_grey = chunk;
+  gc->last_grey = chunk;
 }
 
-ALWAYS_INLINE void mark_range(struct collector *gc, const value *start, const value *end) {
-  while (end > start) push(gc, *--end);
+/* Whether a pair has been marked is hard to predict, so that takes no branch of its own. */
+ALWAYS_INLINE void make_grey(struct collector *gc, struct chunk *chunk, uint64_t granules) {
+  chunk->grey |= granules;
+  if (granules & -(uint64_t)!chunk->link) enqueue(gc, chunk);
 }
 
-/* Goes along a list for as long as it is near, and its items need nothing. */
-ALWAYS_INLINE void scan_pair(struct collector *gc, value pair) {
-  for (;; pair = cdr(pair)) {
-    gc->marked_size += sizeof(struct pair);
-    if (is_pointer(car(pair)) || !is_pair(cdr(pair)) || chunk_of(cdr(pair)) != chunk_of(pair))
-      break;
-    if (!mark_start(gc, cdr(pair))) return;
+/* Gives those of its granules that are in its chunk. */
+ALWAYS_INLINE uint64_t mark_whole(value v) {
+  size_t count = object_size(v) / OBJECT_ALIGNMENT, room = CHUNK_GRANULES - granule_of(v);
+  uint64_t granules = (count < room ? ((uint64_t)1 << count) - 1 : UINT64_MAX) << granule_of(v);
+  if (count > room) chunk_of(v)->overhang = count - room;
+  chunk_of(v)->marks |= granules;
+  return granules;
+}
+
+static void mark_large(struct heap *heap, struct large_object *large) {
+  if (large->marked) return;
+  large->marked = true;
+  large->next = heap->unscanned_large;
+  heap->unscanned_large = large;
+}
+
+ALWAYS_INLINE bool is_marked(value v) { return chunk_of(v)->marks >> granule_of(v) & 1; }
+
+ALWAYS_INLINE void mark(struct collector *gc, value v) {
+  if (is_pair(v)) {
+    uint64_t fresh = ~chunk_of(v)->marks & (uint64_t)1 << granule_of(v);
+    chunk_of(v)->marks |= fresh;
+    make_grey(gc, chunk_of(v), fresh);
+  } else if (!is_pointer(v)) {
+    return;
+  } else if (is_symbol(v)) {
+    as_symbol(v)->marked = true;
+  } else if (as_large(gc->heap, v)) {
+    mark_large(gc->heap, as_large(gc->heap, v));
+  } else if (!is_marked(v)) {
+    uint64_t granules = mark_whole(v);
+    if (is_closure(v)) mark_unit(gc, closure_procedure(v)->unit);
+    if (contents_of(v) == CONTENTS_TRACED || is_scanned_apart(v))
+      make_grey(gc, chunk_of(v), granules);
   }
-  push(gc, cdr(pair));
-  push(gc, car(pair));
 }
 
-ALWAYS_INLINE void scan_object(struct collector *gc, value v) {
-  size_t size = mark_whole(gc, v);
-  if (contents_of(v) == CONTENTS_TRACED)
-    mark_range(gc, words_of(v), words_of(v) + size / WORD_SIZE);
-  else if (is_scanned_apart(v))
-    collector_scan_apart(gc, v);
+static void visit(struct collector *gc, value *slot) {
+  if (gc->is_watchful) weak_watch(gc, *slot);
+  mark(gc, *slot);
 }
 
-static void empty_stack(struct collector *gc) {
-  const value *bottom = (value *)gc->heap->nursery;
-  value queue[PREFETCHED];
-  for (size_t taken = 0, added = 0;;) {
-    while (added - taken < PREFETCHED && gc->unscanned > bottom) {
-      value coming = queue[added++ % PREFETCHED] = *--gc->unscanned;
-      __builtin_prefetch(words_of(coming));
-      __builtin_prefetch(chunk_of(coming));
+/* The run is in memory that ends at `limit`. */
+ALWAYS_INLINE void scan_run(struct collector *gc, enum contents contents, struct run run,
+                            const char *limit, bool is_large) {
+  enum { AHEAD = 32 };
+  value *slot = (value *)run.start, *end = (value *)(run.start + run.size);
+  if (contents == CONTENTS_RAW) {
+    collector_scan_raw(gc, run.start, run.start + run.size);
+  } else if (gc->is_watchful) {
+    for (; slot < end; slot++) visit(gc, slot);
+  } else {
+    for (; slot < end; slot += 2) {
+      prefetch_chunks(slot, limit);
+      for (size_t i = AHEAD; is_large && end - slot > AHEAD && i < AHEAD + 2; i++)
+        if (is_pointer(slot[i])) __builtin_prefetch(words_of(slot[i])); /* for its size */
+      mark(gc, slot[0]);
+      mark(gc, slot[1]);
     }
-    if (taken == added) return;
-    value v = queue[taken++ % PREFETCHED];
-    if (!mark_start(gc, v)) continue;
-    if (is_pair(v))
-      scan_pair(gc, v);
-    else
-      scan_object(gc, v);
   }
 }
 
-static void scan_memory(struct collector *gc, enum contents contents, const char *start,
-                        size_t size) {
-  if (contents == CONTENTS_RAW) collector_scan_raw(gc, start, start + size);
-  const value *end = (const value *)(start + size);
-  for (const value *at = (const value *)start; contents == CONTENTS_TRACED && at < end;) {
-    const value *next = end - at > SLICE ? at + SLICE : end;
-    mark_range(gc, at, next);
-    empty_stack(gc);
-    at = next;
+static void scan_first_chunk(struct collector *gc) {
+  struct chunk *chunk = gc->first_grey;
+  struct block *block = (struct block *)((uintptr_t)chunk & ~(uintptr_t)(BLOCK_SIZE - 1));
+  while (chunk->grey) {
+    uint64_t grey = chunk->grey;
+    for (chunk->grey = 0; grey;)
+      scan_run(gc, block->contents, take_run(block, chunk, &grey), (char *)block + BLOCK_SIZE,
+               false);
   }
-  empty_stack(gc);
-}
-
-static void scan_all_again(struct collector *gc) {
-  for (enum contents contents = 0; contents < COUNT_OF(gc->heap->spaces); contents++) {
-    for (struct block *block = gc->heap->spaces[contents].first; block; block = block->next) {
-      for (struct chunk *chunk = block->chunks; chunk < block->chunks + BLOCK_CHUNKS; chunk++) {
-        for (uint64_t marks = chunk->marks; marks;) {
-          struct run run = take_run(block, chunk, &marks);
-          scan_memory(gc, contents, run.start, run.size);
-        }
-      }
-    }
-  }
+  gc->first_grey =
+      chunk->link == NO_NEXT_CHUNK ? NULL : (struct chunk *)((uintptr_t)chunk->link * WORD_SIZE);
+  chunk->link = 0;
 }
 
 static void scan_unit(struct collector *gc, const struct unit *unit) {
-  FOR_EACH (i, unit->slots) collector_visit(gc, &gc->rt->slots[unit->slots.items[i]]);
+  FOR_EACH (i, unit->slots) visit(gc, &gc->rt->slots[unit->slots.items[i]]);
   FOR_EACH (i, unit->symbols) as_symbol(unit->symbols.items[i])->marked = true;
 }
 
 static void scan(struct collector *gc) {
   struct heap *heap = gc->heap;
   for (;;) {
-    empty_stack(gc);
     if (heap->unscanned_large) {
       struct large_object *large = heap->unscanned_large;
       heap->unscanned_large = large->next;
-      scan_memory(gc, large->contents, large->object, large->size);
+      scan_run(gc, large->contents, (struct run){large->object, large->size},
+               large->object + large->size, true);
+    } else if (gc->first_grey) {
+      scan_first_chunk(gc);
     } else if (gc->unscanned_units) {
       struct unit *unit = gc->unscanned_units;
       gc->unscanned_units = unit->next_unscanned;
       scan_unit(gc, unit);
-    } else if (gc->has_overflowed) {
-      gc->has_overflowed = false;
-      scan_all_again(gc);
     } else {
       return;
     }
   }
 }
 
-static void visit(struct collector *gc, value *slot) { push(gc, *slot); }
-
 static bool has_reached(const struct collector *gc, value v) {
   const struct large_object *large = as_large(gc->heap, v);
-  return large ? large->marked : chunk_of(v)->marks >> granule_of(v) & 1;
+  return large ? large->marked : is_marked(v);
 }
 
-void mark_bare(struct collector *gc, value vector) {
-  struct large_object *large = as_large(gc->heap, vector);
+void mark_bare(struct heap *heap, value vector) {
+  struct large_object *large = as_large(heap, vector);
   if (large)
     large->marked = true;
   else
-    mark_whole(gc, vector);
+    mark_whole(vector);
 }
 
 const struct pass marking = {visit, scan, has_reached};

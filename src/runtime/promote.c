@@ -13,10 +13,8 @@ static void scan_later(struct heap *heap, value object) {
   heap->unscanned_objects = link;
 }
 
-static value copy_object(struct collector *gc, value v) {
+ALWAYS_INLINE value move_object(value v, char *copy, size_t size) {
   value *words = words_of(v);
-  size_t size = object_size(v);
-  char *copy = space_allocate(gc->heap, &gc->heap->spaces[contents_of(v)], size);
   if (size > 8 * (size_t)OBJECT_ALIGNMENT) {
     memcpy(copy, words, size);
   } else {
@@ -25,51 +23,78 @@ static value copy_object(struct collector *gc, value v) {
       __asm__(""); /* or the loop becomes a call to memcpy */
     }
   }
-  value moved = tag_pointer(copy, v.bits & POINTER_MASK);
-  if (is_scanned_apart(moved)) scan_later(gc->heap, moved);
   words[0] = (value){MARKER_FORWARDED};
-  words[1] = moved;
+  return words[1] = tag_pointer(copy, v.bits & POINTER_MASK);
+}
+
+static value copy_object(struct heap *heap, value v) {
+  size_t size = is_pair(v) ? sizeof(struct pair) : object_size(v);
+  value moved = move_object(v, space_allocate(heap, &heap->spaces[contents_of(v)], size), size);
+  if (is_scanned_apart(moved)) scan_later(heap, moved);
   return moved;
 }
 
-ALWAYS_INLINE bool is_young_object(const struct collector *gc, value v) {
-  return is_young(gc->rt, v.bits) && is_pointer(v);
+/* The top of the traced space, which a loop keeps in registers. */
+struct copier {
+  const instance *rt;
+  struct space *space;
+  char *top;
+};
+
+static struct copier take_top(const struct collector *gc) {
+  struct space *space = &gc->heap->spaces[CONTENTS_TRACED];
+  return (struct copier){gc->rt, space, space->top};
 }
 
-ALWAYS_INLINE void promote(struct collector *gc, value *slot) {
+ALWAYS_INLINE bool is_young_object(const instance *rt, value v) {
+  return is_young(rt, v.bits) && is_pointer(v);
+}
+
+ALWAYS_INLINE bool try_copy(struct copier *c, value *slot, size_t size) {
+  if (size > (size_t)(c->space->end - c->top)) return false;
+  *slot = move_object(*slot, c->top, size);
+  c->top += size;
+  return true;
+}
+
+ALWAYS_INLINE void promote(struct copier *c, value *slot) {
   value v = *slot;
-  if (!is_young_object(gc, v)) return;
-  value *words = words_of(v);
-  if (words[0].bits == MARKER_FORWARDED) {
-    *slot = words[1];
-  } else if (is_pair(v)) {
-    struct pair *copy = space_allocate(gc->heap, &gc->heap->spaces[CONTENTS_TRACED], sizeof *copy);
-    *copy = *as_pair(v);
-    words[0] = (value){MARKER_FORWARDED};
-    *slot = words[1] = tag_pointer(copy, TAG_PAIR);
-  } else {
-    *slot = copy_object(gc, v);
+  if (!is_young_object(c->rt, v)) return;
+  if (words_of(v)[0].bits == MARKER_FORWARDED) {
+    *slot = words_of(v)[1];
+    return;
   }
+  if (is_pair(v)     ? try_copy(c, slot, sizeof(struct pair))
+      : is_record(v) ? try_copy(c, slot, object_size(v))
+                     : is_vector(v) && try_copy(c, slot, object_size(v)))
+    return;
+  c->space->top = c->top;
+  *slot = copy_object(c->rt->heap, v);
+  c->top = c->space->top;
 }
 
 static void visit(struct collector *gc, value *slot) {
   if (gc->is_watchful) weak_watch(gc, *slot);
-  promote(gc, slot);
+  struct copier c = take_top(gc);
+  promote(&c, slot);
+  c.space->top = c.top;
 }
 
 static void visit_range(struct collector *gc, char *start, const char *end) {
   for (value *slot = (value *)start; slot < (value *)end; slot++)
-    if (is_young_object(gc, *slot)) visit(gc, slot);
+    if (is_young_object(gc->rt, *slot)) visit(gc, slot);
 }
 
 void visit_remembered_slots(struct collector *gc) {
   enum { AHEAD = 16 };
   struct heap *heap = gc->heap;
   value **end = gc->rt->remembered_top;
+  struct copier c = take_top(gc);
   for (value **entry = heap->remembered; entry < end; entry++) {
     if (end - entry > AHEAD) __builtin_prefetch(entry[AHEAD], 1);
-    promote(gc, *entry);
+    promote(&c, *entry);
   }
+  c.space->top = c.top;
   gc->rt->remembered_top = heap->remembered;
   if (!heap->has_lost_log) return;
   heap->has_lost_log = false;
@@ -83,17 +108,16 @@ void visit_remembered_slots(struct collector *gc) {
 
 /* Copying mostly waits for the first word of the original. Anything else is replaced by an address
  * that is sure to be at hand, since a miss in the page tables is slow even for a prefetch. */
-ALWAYS_INLINE void prefetch(const struct collector *gc, const value *slot) {
-  __builtin_prefetch(is_young(gc->rt, slot->bits) ? (const void *)(uintptr_t)slot->bits : slot, 1);
+ALWAYS_INLINE void prefetch(const instance *rt, const value *slot) {
+  __builtin_prefetch(is_young(rt, slot->bits) ? (const void *)(uintptr_t)slot->bits : slot, 1);
 }
 
 /* When only one pair is left to scan, it is likely to be in a long list. This copies that, for as
  * long as its items need nothing, and gives the pair that is then left to scan. */
-ALWAYS_INLINE char *follow_list(struct collector *gc, struct pair *last) {
-  struct space *space = &gc->heap->spaces[CONTENTS_TRACED];
-  const struct pair *end = (struct pair *)space->end;
+ALWAYS_INLINE char *follow_list(struct copier *c, struct pair *last) {
+  const struct pair *end = (struct pair *)c->space->end;
   for (struct pair next = *last; last + 1 < end; last++) {
-    if (is_young_object(gc, next.car) || !is_pair(next.cdr) || !is_young(gc->rt, next.cdr.bits))
+    if (is_young_object(c->rt, next.car) || !is_pair(next.cdr) || !is_young(c->rt, next.cdr.bits))
       break;
     struct pair *original = as_pair(next.cdr);
     next = *original;
@@ -102,8 +126,29 @@ ALWAYS_INLINE char *follow_list(struct collector *gc, struct pair *last) {
     original->car = (value){MARKER_FORWARDED};
     last->cdr = original->cdr = tag_pointer(last + 1, TAG_PAIR);
   }
-  space->top = (char *)(last + 1);
+  c->top = (char *)(last + 1);
   return (char *)last;
+}
+
+/* Scans on to the end of a block, or of the space. */
+static char *scan_block(struct collector *gc, const struct block *block, char *scan) {
+  struct copier c = take_top(gc);
+  for (char *end; scan != (end = block->next ? block->top : c.top);) {
+    if (scan + sizeof(struct pair) == c.top) {
+      scan = follow_list(&c, (struct pair *)scan);
+      end = c.top;
+    }
+    for (; scan < end; scan += OBJECT_ALIGNMENT) {
+      if (end - scan > PREFETCH_DISTANCE) {
+        prefetch(c.rt, (const value *)(scan + PREFETCH_DISTANCE));
+        prefetch(c.rt, (const value *)(scan + PREFETCH_DISTANCE) + 1);
+      }
+      promote(&c, (value *)scan);
+      promote(&c, (value *)scan + 1);
+    }
+  }
+  c.space->top = c.top;
+  return scan;
 }
 
 static void scan_traced_space(struct collector *gc) {
@@ -114,26 +159,15 @@ static void scan_traced_space(struct collector *gc) {
   char *scan = heap->scan_block ? heap->scan : block->objects;
   for (;;) {
     char *end = block->next ? block->top : space->top;
+    if (scan == end && !block->next) break;
     if (scan == end) {
-      if (!block->next) break;
       block = block->next;
       scan = block->objects;
-      continue;
-    }
-    if (gc->is_watchful) {
+    } else if (gc->is_watchful) {
       visit_range(gc, scan, end);
       scan = end;
-    } else if (scan + sizeof(struct pair) == space->top) {
-      scan = follow_list(gc, (struct pair *)scan);
-      end = space->top;
-    }
-    for (; scan < end; scan += OBJECT_ALIGNMENT) {
-      if (end - scan > PREFETCH_DISTANCE) {
-        prefetch(gc, (const value *)(scan + PREFETCH_DISTANCE));
-        prefetch(gc, (const value *)(scan + PREFETCH_DISTANCE) + 1);
-      }
-      promote(gc, (value *)scan);
-      promote(gc, (value *)scan + 1);
+    } else {
+      scan = scan_block(gc, block, scan);
     }
   }
   heap->scan_block = block;

@@ -16,6 +16,7 @@ void space_add_block(struct heap *heap, struct space *space) {
     heap->untouched_count--;
   }
   block->next = NULL;
+  block->contents = (enum contents)(space - heap->spaces);
   space->size = space_size(space);
   if (space->last) {
     space->last->top = space->top;
@@ -118,6 +119,12 @@ void *heap_allocate_slowly(instance *rt, size_t size, enum contents contents) {
   if (size >= LARGE_OBJECT_SIZE) return allocate_large(rt, size, contents);
   if (!reserve_ahead(rt) || !reserve_blocks(heap, 0)) raise_out_of_memory(rt);
   return space_allocate(heap, &heap->spaces[contents], size);
+}
+
+void heap_note_filled(instance *rt, value object) {
+  struct large_object *latest = rt->heap->unscanned_large;
+  if (latest && object.bits - (uintptr_t)latest->object <= POINTER_MASK)
+    rt->heap->unscanned_large = latest->next;
 }
 
 void sweep_large_objects(struct heap *heap) {

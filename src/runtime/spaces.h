@@ -23,15 +23,19 @@ enum {
 
 /* What a major collection notes of the live objects that start in one part of a block. */
 struct chunk {
-  uint64_t marks;            /* a bit for each of their granules in it */
-  uint64_t overhang : 16;    /* how many more the last of them has */
-  uint64_t destination : 48; /* the address that the first will have, in granules */
+  uint64_t marks;         /* a bit for each of their granules in it */
+  uint64_t grey;          /* the same for those that are still to be scanned */
+  uint64_t overhang : 16; /* how many more granules the last of them has */
+  /* An address, in words: while marking, of the next chunk in the queue; then, that which the first
+   * of them will have. */
+  uint64_t link : 48;
 };
 
 struct block {
   struct chunk chunks[BLOCK_CHUNKS];
   struct block *next;
   char *top; /* of its objects, once it is no longer the last of its space */
+  enum contents contents;
   _Alignas(OBJECT_ALIGNMENT) char objects[];
 };
 
@@ -48,7 +52,7 @@ struct run {
   size_t size;
 };
 
-/* Takes the first out of what is left of a chunk's marks. */
+/* Takes the first out of what is left of a chunk's marks, or of its grey ones. */
 static inline struct run take_run(struct block *block, const struct chunk *chunk, uint64_t *marks) {
   size_t first = (size_t)__builtin_ctzll(*marks);
   uint64_t carried = *marks + ((uint64_t)1 << first);

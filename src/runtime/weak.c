@@ -118,7 +118,7 @@ void weak_hide_tables(struct collector *gc) {
   FOR_EACH (i, weak->tables) {
     struct weak_table *table = &weak->tables.items[i];
     table->entries = as_record(table->record)->fields[0];
-    mark_bare(gc, table->entries);
+    mark_bare(gc->heap, table->entries);
   }
   FOR_EACH (i, weak->tables) {
     const struct weak_table *table = &weak->tables.items[i];
