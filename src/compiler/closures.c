@@ -68,6 +68,7 @@ static void scan_fix(struct conversion *c, struct function *function, const stru
 static bool scan(struct conversion *c, struct function *function, struct term *term) {
   check_c_stack(c->rt);
   uint32_t first = 0;
+  function->term_count++;
   switch (term->kind) {
   case TERM_LOCAL: term->local->escapes = true; /* fall through */
   case TERM_SET_LOCAL:

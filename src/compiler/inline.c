@@ -11,7 +11,8 @@
 enum {
   TINY_SIZE = 6, /* no bigger than the call */
   SMALL_SIZE = 28,
-  UNROLLED_SIZE = 36,
+  REPEATED_SIZE = 50, /* of a call in a loop or a recursion */
+  UNROLLED_SIZE = 60,
   HIGHER_ORDER_SIZE = 120,
   SINGLE_USE_SIZE = 600,
   DEPTH_LIMIT = 12,
@@ -192,6 +193,11 @@ static bool goes_round_once(const struct simplifier *s, struct context context,
   }
 }
 
+static bool is_repeated(struct context context) {
+  return context.scope->routine->is_loop || context.activation->label ||
+         context.activation->routine->recursive;
+}
+
 static uint32_t size_limit(const struct simplifier *s, struct context context,
                            const struct deferred *callee, int index, const struct call *call) {
   const struct routine *routine = callee->routine;
@@ -213,7 +219,8 @@ static uint32_t size_limit(const struct simplifier *s, struct context context,
   const struct clause_facts *facts = &routine->clauses[index];
   if (passes_called_lambda(routine, index, call)) return HIGHER_ORDER_SIZE;
   if (context.tail && facts->tail_calls.count > 1) return TINY_SIZE;
-  return context.activation->depth > 1 && facts->known_calls > 1 ? TINY_SIZE : SMALL_SIZE;
+  if (context.activation->depth > 1 && facts->known_calls > 1) return TINY_SIZE;
+  return is_repeated(context) && !context.tail ? REPEATED_SIZE : SMALL_SIZE;
 }
 
 static struct activation inlined_activation(struct context context, struct routine *routine,

@@ -5,6 +5,8 @@
 #include "runtime/call_record.h"
 #include "runtime/trail.h"
 
+enum { BIG_SIZE = 250, TERMS_PER_OPERATION = 3 };
+
 struct hop {
   struct operand trail;
   enum trail_state state;
@@ -80,8 +82,18 @@ static struct version *choose_version(struct lowering *l, const struct instructi
   return function_version(call->function, signature);
 }
 
+/* A big procedure is not compiled again merely to know that its trail is empty. An empty trail has
+ * no hop to replace, and so will do for one that ends in a hop of the cycle. */
+static enum trail_state state_for(struct lowering *l, const struct function *callee,
+                                  enum trail_state state) {
+  uint32_t size = callee->local ? callee->term_count / TERMS_PER_OPERATION : callee->routine->size;
+  if (state != TRAIL_EMPTY || size < BIG_SIZE || l->rt->options.history != HISTORY_ON) return state;
+  return is_on_cycle(l->rt, callee->routine) ? TRAIL_IN_CYCLE : TRAIL_ANY;
+}
+
 static void emit_call(struct lowering *l, const struct instruction *source) {
   struct hop hop = make_hop(l);
+  if (source->function) hop.state = state_for(l, source->function, hop.state);
   struct version *version = source->function ? choose_version(l, source, hop.state) : NULL;
 
   struct operand *operands =

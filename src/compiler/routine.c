@@ -446,11 +446,18 @@ static void find_cycles(instance *rt, struct routine *start) {
   }
   uint32_t count;
   const uint32_t *component = find_components(scratch, &graph, &count);
-  const struct routine **leaders = NEW_ARRAY(scratch, const struct routine *, count);
+  struct routine **leaders = NEW_ARRAY(scratch, struct routine *, count);
   FOR_EACH (i, routines) {
     if (!leaders[component[i]]) leaders[component[i]] = routines.items[i];
     routines.items[i]->cycle = leaders[component[i]];
+    if (leaders[component[i]] != routines.items[i])
+      leaders[component[i]]->is_on_cycle = routines.items[i]->is_on_cycle = true;
   }
+}
+
+bool is_on_cycle(instance *rt, struct routine *routine) {
+  if (!routine->cycle && !routine->info.hidden) find_cycles(rt, routine);
+  return routine->is_on_cycle;
 }
 
 bool in_same_cycle(instance *rt, struct routine *a, struct routine *b) {

@@ -65,6 +65,7 @@ struct routine {
   uint64_t loop_number; /* from 1, if it is a loop; unlike its address, the same in every run */
   struct function *function;   /* of a routine with no parent */
   const struct routine *cycle; /* stands for its cycle of known tail calls; NULL until needed */
+  bool is_on_cycle;            /* others are on that too */
   /* Found by cons_cycles.c: */
   bool is_surveyed, is_cons_cycle_known;
   uint32_t cons_cycle; /* its number, from 1; zero if it is on none */
@@ -129,5 +130,7 @@ static inline bool never_returns(const struct routine *routine) {
 
 /* Whether each can reach the other by tail calls to known procedures. */
 bool in_same_cycle(instance *rt, struct routine *a, struct routine *b);
+/* Whether there is such another. */
+bool is_on_cycle(instance *rt, struct routine *routine);
 
 #endif

@@ -98,6 +98,7 @@ struct function {
   } * clauses; /* NULL until it is simplified */
   enum closure_kind closure_kind;
   ARRAY(struct local *) free;
+  uint32_t term_count;   /* its own */
   uint32_t call_count;   /* of the calls that return to it */
   uint32_t closure_slot; /* of a static closure, once it is needed */
   struct version *versions;
