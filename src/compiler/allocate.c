@@ -8,7 +8,6 @@
 #include "compiler/allocator.h"
 
 #include "runtime/stack.h"
-#include "runtime/trail.h"
 
 enum { HINT_CHAIN_LIMIT = 4 };
 
@@ -277,8 +276,9 @@ static void append_instance_access(struct allocator *a, enum operation operation
 }
 
 /* The register that an operand of a call or a return goes in, or NOWHERE. */
-static int32_t convention_register(const struct instruction *instruction, uint32_t index) {
-  static const int32_t fixed[] = {CLOSURE_REGISTER, TRAIL_REGISTER, COUNT_REGISTER};
+static int32_t convention_register(const struct allocator *a, const struct instruction *instruction,
+                                   uint32_t index) {
+  const int32_t fixed[] = {CLOSURE_REGISTER, a->trail_register, COUNT_REGISTER};
   switch (instruction->operation) {
   case OP_RETURN: return RESULT_REGISTER;
   case OP_CALL_LEAF: return FIRST_LEAF_REGISTER + (int32_t)index;
@@ -299,7 +299,7 @@ static size_t plan_moves(const struct allocator *a, const struct instruction *in
   size_t count = 0;
   for (uint32_t i = 0; i < instruction->count && i < REGISTER_OPERAND_LIMIT; i++)
     if (instruction->operands[i].kind != OPERAND_NONE)
-      moves[count++] = (struct move){register_operand(convention_register(instruction, i)),
+      moves[count++] = (struct move){register_operand(convention_register(a, instruction, i)),
                                      located(a, instruction->operands[i])};
   return count;
 }
@@ -315,10 +315,8 @@ static uint64_t dying_registers(const struct allocator *a, const struct instruct
 
 /* Sites need the old trail up to the jump, so any earlier it would take a second register. */
 static void append_hop(struct allocator *a, const struct instruction *call) {
-  struct operand trail = register_operand(TRAIL_REGISTER);
-  if (!call->replaces_hop)
-    append(a->graph, a->block, OP_SHIFT_LEFT, trail, OPERANDS(trail, immediate(TRAIL_CODE_BITS)));
-  append(a->graph, a->block, call->replaces_hop ? OP_REPLACE_LOW : OP_OR, trail,
+  struct operand trail = register_operand(a->trail_register);
+  append(a->graph, a->block, call->replaces_hop ? OP_REPLACE_HOP : OP_ADD_HOP, trail,
          OPERANDS(trail, immediate(call->hop_code)));
 }
 
@@ -348,7 +346,7 @@ static void allocate_transfer(struct allocator *a, const struct instruction *ins
   copy->count = 0;
   for (uint32_t i = 0; i < instruction->count && i < REGISTER_OPERAND_LIMIT; i++)
     if (instruction->operands[i].kind != OPERAND_NONE)
-      copy->passed |= bit(convention_register(instruction, i));
+      copy->passed |= bit(convention_register(a, instruction, i));
   if (!returns_here) return;
   copy->site = make_site(a, instruction);
   list_live_values(a, instruction, copy->site);
@@ -527,8 +525,8 @@ static void find_hints(struct allocator *a, const struct block *block) {
       if (!is_temporary(operand) || !operand.dies) continue;
       struct temporary *t = &a->temporaries[operand.index];
       if (instruction->operation == OP_MOVE) t->partner = (int32_t)instruction->result.index;
-      if (convention_register(instruction, k) != NOWHERE && !block->cold)
-        t->wanted = convention_register(instruction, k);
+      if (convention_register(a, instruction, k) != NOWHERE && !block->cold)
+        t->wanted = convention_register(a, instruction, k);
     }
   }
   for (size_t s = 0; s < 2 && block->successors[s]; s++) {
@@ -544,6 +542,7 @@ static void find_hints(struct allocator *a, const struct block *block) {
 void allocate_registers(struct graph *graph, const struct target *target, struct unit *unit) {
   struct allocator a = {
       .graph = graph, .target = target, .unit = unit, .free_registers = UINT64_MAX};
+  a.trail_register = (int32_t)trail_register(graph->arena->rt, target);
   a.temporaries = NEW_ARRAY(graph->arena, struct temporary, graph->classes.count);
   a.blocks = NEW_ARRAY(graph->arena, struct block_allocation, graph->blocks.count);
   graph->frame_size = graph->parked_count;

@@ -47,6 +47,7 @@ struct block_allocation {
 struct allocator {
   struct graph *graph;
   const struct target *target;
+  int32_t trail_register;
   struct unit *unit;
   struct temporary *temporaries;
   struct block_allocation *blocks;

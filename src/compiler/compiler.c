@@ -60,7 +60,7 @@ struct graph *compile_version(instance *rt, struct version *version, const struc
     if (dumps(rt, STAGE_TERMS, function)) print_function(rt, function);
     arena_reset(&rt->compiler->arena);
   }
-  struct graph *flow = build_flow(rt, version);
+  struct graph *flow = build_flow(rt, version, target);
   if (optimises(rt, OPTIMISE_REUSE)) {
     drop_copies(flow);
     reuse_values(rt, flow);

@@ -67,8 +67,13 @@ enum {
 /* An engine's registers. */
 struct target {
   unsigned general_count, float_count;
+  unsigned trail_register;      /* unless the trail is a value, as under full history */
   uint64_t preserved_by_leaves; /* a bit for each register that a call of C leaves alone */
 };
+
+static inline unsigned trail_register(const instance *rt, const struct target *target) {
+  return rt->options.history == HISTORY_FULL ? TRAIL_REGISTER : target->trail_register;
+}
 
 enum argument_class { ARGUMENT_ANY, ARGUMENT_FIXNUM, ARGUMENT_FLOAT };
 

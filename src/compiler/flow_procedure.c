@@ -299,7 +299,7 @@ static void build_entry(struct builder *b, const struct operand *registers, stru
   add_count_check(b, OP_FAIL, count, NO_OPERAND);
 }
 
-struct graph *build_flow(instance *rt, const struct version *version) {
+struct graph *build_flow(instance *rt, const struct version *version, const struct target *target) {
   const struct signature *signature = &version->signature;
   struct graph *graph = graph_create(&rt->compiler->arena);
   struct builder b = {.rt = rt,
@@ -315,7 +315,11 @@ struct graph *build_flow(instance *rt, const struct version *version) {
   b.closure = add_parameter(&b, CLOSURE_REGISTER, CLASS_VALUE);
   bool is_full = rt->options.history == HISTORY_FULL;
   if (signature->trail_state != TRAIL_EMPTY && rt->options.history != HISTORY_OFF) {
-    graph->trail = add_parameter(&b, TRAIL_REGISTER, is_full ? CLASS_VALUE : CLASS_RAW);
+    unsigned number = trail_register(rt, target);
+    graph->trail = add_parameter(&b, number,
+                                 is_full                         ? CLASS_VALUE
+                                 : number < FIRST_FLOAT_REGISTER ? CLASS_RAW
+                                                                 : CLASS_FLOAT);
   } else if (is_full && !version->function->routine->info.hidden) {
     graph->trail = new_temporary(graph, CLASS_VALUE);
     add_instruction(&b, OP_MOVE, graph->trail, OPERANDS(immediate(0)));

@@ -41,7 +41,9 @@ enum {
   X(XOR, "xor", IS_PURE)                                                                           \
   X(SHIFT_LEFT, "shift-left", IS_PURE)   /* b is from 0 to 63 */                                   \
   X(SHIFT_RIGHT, "shift-right", IS_PURE) /* likewise; keeps the sign */                            \
-  X(REPLACE_LOW, "replace-low", IS_PURE) /* the low 16 bits of a, by the immediate b */            \
+  /* To the trail a, which is also the result, the code b: see runtime/trail.h. */                 \
+  X(ADD_HOP, "add-hop", IS_PURE)                                                                   \
+  X(REPLACE_HOP, "replace-hop", IS_PURE)                                                           \
   X(SWAP_BYTES, "swap-bytes", IS_PURE)                                                             \
   X(FLOAT_ADD, "float-add", IS_PURE)                                                               \
   X(FLOAT_SUBTRACT, "float-subtract", IS_PURE)                                                     \
@@ -275,7 +277,7 @@ static inline int32_t argument_offset(size_t index) {
 }
 
 /* The passes over graphs, in the order in which they run. */
-struct graph *build_flow(instance *rt, const struct version *version);
+struct graph *build_flow(instance *rt, const struct version *version, const struct target *target);
 void drop_copies(struct graph *graph);
 void reuse_values(instance *rt, struct graph *graph);
 void park_values(struct graph *graph);

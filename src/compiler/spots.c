@@ -51,7 +51,8 @@ void mark_spots(struct allocator *a, const struct instruction *source, size_t fi
       site->trail = made->result.index;
     }
     /* The callee's trail tells the same story, with one more step. */
-    bool is_passed_on = source->operation == OP_TAIL_CALL && site->trail == TRAIL_REGISTER;
+    bool is_passed_on =
+        source->operation == OP_TAIL_CALL && site->trail == (uint64_t)a->trail_register;
     if (holds_trail(site, made->result) && !is_passed_on) is_known = false;
   }
 }

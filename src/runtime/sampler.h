@@ -23,7 +23,7 @@ struct sampler {
 /* What an engine can tell of the code that a signal has interrupted. */
 struct probe {
   /* Safe in the handler, whose third argument is `context`. Gives the instruction's address, or
-   * zero if it is not in the engine's code. Otherwise it also sets the general registers. */
+   * zero if it is not in the engine's code. Otherwise it also sets the registers. */
   uintptr_t (*read_context)(const instance *rt, const void *context, const value **stack_pointer,
                             uint64_t *registers);
   /* These take any word, and may give NULL. `*pushed` gets the number of words that are on the

@@ -86,7 +86,8 @@ static const char *const formulas[] = {
     [OP_XOR] = "$ ^ $",
     [OP_SHIFT_LEFT] = "$ << $",
     [OP_SHIFT_RIGHT] = "(word)(SIGNED($) >> $)",
-    [OP_REPLACE_LOW] = "($ & ~0xffffUL) | $",
+    [OP_ADD_HOP] = "$ << 16 | $",
+    [OP_REPLACE_HOP] = "($ & ~0xffffUL) | $",
     [OP_SWAP_BYTES] = "__builtin_bswap64($)",
     [OP_FLOAT_ADD] = "@ + @",
     [OP_FLOAT_SUBTRACT] = "@ - @",
@@ -165,14 +166,14 @@ static size_t site_index(const struct writer *w, const struct instruction *instr
 }
 
 /* A higher number is that of a place in the instance, where the trail has been put already. */
-static uint64_t trail_register(const struct site *site) {
+static uint64_t trail_bit(const struct site *site) {
   bool in_register = site->trail_location == TRAIL_IN_REGISTER && site->trail < 2 * REGISTER_LIMIT;
   return in_register ? (uint64_t)1 << site->trail : 0;
 }
 
 static void write_failure(struct writer *w, const struct instruction *check) {
   const struct failure *failure = (const struct failure *)check->site;
-  uint64_t registers = trail_register(check->site);
+  uint64_t registers = trail_bit(check->site);
   for (uint32_t i = 0; i < failure->count; i++)
     if (failure->operands[i].kind == OPERAND_REGISTER)
       registers |= (uint64_t)1 << failure->operands[i].index;
@@ -193,7 +194,7 @@ static void write_poll(struct writer *w, const struct instruction *poll, const c
     put(w, "; }");
     return;
   }
-  write_saves(w, poll->site->live_registers | trail_register(poll->site));
+  write_saves(w, poll->site->live_registers | trail_bit(poll->site));
   put(w, "attend(rt, sp, hp, %zu); ", site_index(w, poll));
   write_restores(w, poll->site->live_registers);
   put(w, "FROM_LIBRARY(); }");
@@ -202,7 +203,7 @@ static void write_poll(struct writer *w, const struct instruction *poll, const c
 static void write_box(struct writer *w, const struct instruction *box) {
   const char *number = float_of(w, box->operands[0]);
   put(w, "t = SELF_TAG(%s);\n  if (RARELY(!IS_SELF_TAGGED(t))) { ", number);
-  write_saves(w, trail_register(box->site));
+  write_saves(w, trail_bit(box->site));
   put(w, "t = box(rt, sp, hp, %zu, %s); hp = HEAP_TOP; }\n  ", site_index(w, box), number);
   assign(w, box->result, "t", false);
 }
@@ -213,7 +214,7 @@ static void write_leaf_call(struct writer *w, const struct instruction *call) {
     types = arena_format(w->arena, "%s, word", types);
     arguments = arena_format(w->arena, "%s, r%zu", arguments, FIRST_LEAF_REGISTER + i);
   }
-  write_saves(w, trail_register(call->site));
+  write_saves(w, trail_bit(call->site));
   put(w, "TO_LIBRARY(%zu); %s = LEAF(%zu, %s)(%s); FROM_LIBRARY();", site_index(w, call),
       word_of(w, call->result), word_index(w->plan, (uintptr_t)call->primitive), types, arguments);
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/continuation.h"
 #include "runtime/object.h"
+#include "runtime/trail.h"
 
 #include <math.h>
 
@@ -94,7 +95,8 @@ static const struct step *pop(value **sp) { return (const struct step *)(uintptr
   GIVES(X, XOR, A ^ B)                                                                             \
   GIVES(X, SHIFT_LEFT, A << B)                                                                     \
   GIVES(X, SHIFT_RIGHT, (uint64_t)(SIGNED(A) >> B))                                                \
-  GIVES(X, REPLACE_LOW, (A & ~(uint64_t)UINT16_MAX) | B)                                           \
+  GIVES(X, ADD_HOP, A << TRAIL_CODE_BITS | B)                                                      \
+  GIVES(X, REPLACE_HOP, (A & ~(uint64_t)TRAIL_UNKNOWN) | B)                                        \
   GIVES(X, SWAP_BYTES, __builtin_bswap64(A))                                                       \
   GIVES(X, FLOAT_ADD, as_bits(as_double(A) + as_double(B)))                                        \
   GIVES(X, FLOAT_SUBTRACT, as_bits(as_double(A) - as_double(B)))                                   \

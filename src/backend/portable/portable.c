@@ -6,6 +6,7 @@
 const struct target portable_target = {
     .general_count = 24,
     .float_count = 24,
+    .trail_register = TRAIL_REGISTER,
     .preserved_by_leaves =
         ~((((uint64_t)1 << PRIMITIVE_PARAMETER_LIMIT) - 1) << FIRST_LEAF_REGISTER),
 };

@@ -21,7 +21,7 @@ void begin_second_pass(struct assembler *a, uint8_t *bytes, const uint8_t *origi
 bool finish_second_pass(struct assembler *a) {
   FOR_EACH (i, a->fixups) {
     struct fixup fixup = a->fixups.items[i];
-    int32_t displacement = (int32_t)(a->labels.items[fixup.target] - fixup.end);
+    int32_t displacement = (int32_t)(a->labels.items[fixup.target] - fixup.end - fixup.after);
     if (fixup.size == 1 && displacement != (int8_t)displacement) {
       a->short_reach -= a->short_reach / 4 + 1;
       return false;
@@ -76,7 +76,7 @@ static void make_room_for_branch(struct assembler *a, size_t size) {
 static void put_reference(struct assembler *a, label target, size_t size) {
   put_bytes(a, 0, size);
   if (a->bytes)
-    PUSH(a->arena, a->fixups, (struct fixup){(uint32_t)a->size, (uint32_t)size, target});
+    PUSH(a->arena, a->fixups, (struct fixup){(uint32_t)a->size, (uint32_t)size, target, 0});
 }
 
 static void put_address(struct assembler *a, unsigned reg, machine_operand rm) {
@@ -99,6 +99,7 @@ void put_instruction(struct assembler *a, unsigned opcode, int reg, machine_oper
   bool names_low_byte = opcode & BYTE_REGISTERS && (rm.kind == IN_REGISTER ? rm.base : reg) >= RSP;
   if (rex || names_low_byte) put_bytes(a, 0x40 | rex, 1);
   if (opcode >> 8 & 0xff) put_bytes(a, opcode >> 8, 1);
+  if (opcode & ESCAPE_3A) put_bytes(a, 0x3a, 1);
   put_bytes(a, opcode, 1);
   unsigned field = (unsigned)reg & 7;
   if (rm.kind == IN_REGISTER) {
@@ -109,6 +110,13 @@ void put_instruction(struct assembler *a, unsigned opcode, int reg, machine_oper
   } else {
     put_address(a, field, rm);
   }
+}
+
+void put_instruction_and_byte(struct assembler *a, unsigned opcode, int reg, machine_operand rm,
+                              int byte) {
+  put_instruction(a, opcode, reg, rm);
+  if (a->bytes && rm.kind == AT_LABEL) LAST(a->fixups).after = 1;
+  put_bytes(a, (uint64_t)byte, 1);
 }
 
 void put_move(struct assembler *a, int to, int from) {

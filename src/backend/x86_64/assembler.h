@@ -25,7 +25,7 @@ enum machine_register {
   R14,
   R15
 };
-enum { NO_REGISTER = -1, XMM14 = 14, XMM15 = 15 };
+enum { NO_REGISTER = -1, XMM14 = 14, XMM15 = 15, VECTOR_SIZE = 16 };
 
 /* Each is next to its opposite. */
 enum condition_code {
@@ -45,7 +45,7 @@ enum condition_code {
 };
 
 /* An opcode, with its escape and prefix in the bytes above it, and then these flags. */
-enum { WIDE = 1 << 24, BYTE_REGISTERS = 1 << 25 };
+enum { WIDE = 1 << 24, BYTE_REGISTERS = 1 << 25, ESCAPE_3A = 1 << 26 };
 enum opcode {
   X86_STORE_BYTE = BYTE_REGISTERS | 0x88,
   X86_STORE_16 = 0x660089,
@@ -63,7 +63,6 @@ enum opcode {
   X86_IMUL = WIDE | 0x0faf,
   X86_IMUL_IMMEDIATE = WIDE | 0x69,
   X86_STORE_IMMEDIATE = WIDE | 0xc7,
-  X86_STORE_IMMEDIATE_16 = 0x6600c7,
   X86_TEST_BYTE = BYTE_REGISTERS | 0xf6,
   X86_ARITHMETIC_BYTE = BYTE_REGISTERS | 0x80,
   X86_SHIFT = WIDE | 0xc1,
@@ -73,7 +72,11 @@ enum opcode {
   X86_INDIRECT = 0xff,
   X86_MOVAPS = 0x0f28,
   X86_ANDPS = 0x0f54,
+  X86_ORPS = 0x0f56,
   X86_XORPS = 0x0f57,
+  X86_PALIGNR = ESCAPE_3A | 0x660f0f,
+  X86_PINSRW = 0x660fc4,
+  X86_SHIFT_VECTOR = 0x660f73,
   X86_LOAD_DOUBLE = 0xf20f10,
   X86_STORE_DOUBLE = 0xf20f11,
   X86_SQRTSD = 0xf20f51,
@@ -93,7 +96,7 @@ enum opcode {
 
 /* What goes in the place of a register, for opcodes that are shared. */
 enum arithmetic { ALU_ADD, ALU_OR, ALU_AND = 4, ALU_SUB, ALU_XOR, ALU_CMP };
-enum { SHIFT_ROL, SHIFT_ROR, SHIFT_SHL = 4, SHIFT_SHR, SHIFT_SAR = 7 };
+enum { SHIFT_ROL, SHIFT_ROR, SHIFT_SHL = 4, SHIFT_SHR, SHIFT_SAR = 7, SHIFT_VECTOR_LEFT = 6 };
 enum { UNARY_IMUL = 5, UNARY_DIV, UNARY_IDIV };
 enum { INDIRECT_CALL = 2, INDIRECT_JUMP = 4 };
 enum {
@@ -120,16 +123,17 @@ static inline machine_operand in_register(int number) {
 static inline machine_operand at(int base, int64_t displacement) {
   return (machine_operand){IN_MEMORY, base, NO_REGISTER, (int32_t)displacement};
 }
-/* Only for an instruction that has no immediate. */
+/* Only for an instruction that has no immediate, or is put with its one byte. */
 static inline machine_operand at_label(label target) {
   return (machine_operand){AT_LABEL, NO_REGISTER, NO_REGISTER, (int32_t)target};
 }
 static inline bool fits_32_bits(int64_t n) { return n == (int32_t)n; }
 
-/* A reference to a label, of `size` bytes before `end`. */
+/* A reference to a label, of `size` bytes before `end`, in an instruction that has `after` more. */
 struct fixup {
   uint32_t end, size;
   label target;
+  uint32_t after;
 };
 
 struct assembler {
@@ -162,6 +166,8 @@ void align_code(struct assembler *a, size_t alignment);
 void put_bytes(struct assembler *a, uint64_t bits, size_t count);
 /* An instruction with a ModRM byte. Any immediate follows, by put_bytes. */
 void put_instruction(struct assembler *a, unsigned opcode, int reg, machine_operand rm);
+void put_instruction_and_byte(struct assembler *a, unsigned opcode, int reg, machine_operand rm,
+                              int byte);
 void put_move(struct assembler *a, int to, int from);
 /* May change the flags. */
 void put_constant(struct assembler *a, int to, int64_t bits);

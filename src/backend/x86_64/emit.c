@@ -319,10 +319,15 @@ static void assemble_version(struct assembler *a, void *context) {
     note_spot(e, NULL, 0);
   }
   if (e->listing) list_end(e);
-  if (e->constants.count) align_code(a, WORD_SIZE);
-  FOR_EACH (i, e->constants) {
-    bind_label(a, e->constants.items[i].at);
-    put_bytes(a, (uint64_t)e->constants.items[i].bits, WORD_SIZE);
+  for (size_t size = VECTOR_SIZE; size >= WORD_SIZE && e->constants.count; size /= 2) {
+    align_code(a, size);
+    FOR_EACH (i, e->constants) {
+      const struct code_constant *constant = &e->constants.items[i];
+      if (size != (constant->high_bits ? VECTOR_SIZE : WORD_SIZE)) continue;
+      bind_label(a, constant->at);
+      put_bytes(a, (uint64_t)constant->bits, WORD_SIZE);
+      put_bytes(a, constant->high_bits, size - WORD_SIZE);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #include "backend/x86_64/emitter.h"
 
 #include "runtime/heap.h"
+#include "runtime/trail.h"
 
 static bool is_register(struct operand operand, int number) {
   return operand.kind == OPERAND_REGISTER && register_of(operand) == number;
@@ -32,10 +33,14 @@ int general_operand(struct emitter *e, struct operand operand) {
   return RAX;
 }
 
-machine_operand float_operand(struct emitter *e, struct operand operand) {
-  if (!is_immediate(operand)) return in_register(register_of(operand));
-  PUSH(e->a->arena, e->constants, (struct float_constant){new_label(e->a), operand.bits});
+static machine_operand add_constant(struct emitter *e, int64_t bits, uint64_t high_bits) {
+  PUSH(e->a->arena, e->constants, (struct code_constant){new_label(e->a), bits, high_bits});
   return at_label(LAST(e->constants).at);
+}
+
+machine_operand float_operand(struct emitter *e, struct operand operand) {
+  return is_immediate(operand) ? add_constant(e, operand.bits, 0)
+                               : in_register(register_of(operand));
 }
 
 static void load_float(struct emitter *e, int to, struct operand from) {
@@ -350,6 +355,23 @@ static void emit_unbox(struct emitter *e, const struct instruction *unbox) {
   bind_label(e->a, resume);
 }
 
+/* The trail is in a vector register, where a hop is one instruction and no general register is
+ * lost. The code stands at both ends of a constant, since each instruction takes it from one. */
+static void emit_hop(struct emitter *e, const struct instruction *hop) {
+  int trail = register_of(hop->result);
+  int64_t code = hop->operands[1].bits;
+  machine_operand constant = add_constant(e, code, (uint64_t)code << (64 - TRAIL_CODE_BITS));
+  if (hop->operation == OP_REPLACE_HOP) {
+    put_instruction_and_byte(e->a, X86_PINSRW, trail, constant, 0);
+  } else if (__builtin_cpu_supports("ssse3")) {
+    put_instruction_and_byte(e->a, X86_PALIGNR, trail, constant, VECTOR_SIZE - TRAIL_CODE_BITS / 8);
+  } else {
+    put_instruction_and_byte(e->a, X86_SHIFT_VECTOR, SHIFT_VECTOR_LEFT, in_register(trail),
+                             TRAIL_CODE_BITS);
+    put_instruction(e->a, X86_ORPS, trail, constant);
+  }
+}
+
 void emit_data_instruction(struct emitter *e, const struct instruction *instruction) {
   const struct operand *operands = instruction->operands;
   int result =
@@ -382,11 +404,8 @@ void emit_data_instruction(struct emitter *e, const struct instruction *instruct
   case OP_REMAINDER: emit_divide(e, instruction); break;
   case OP_SHIFT_LEFT: emit_shift(e, instruction, SHIFT_SHL); break;
   case OP_SHIFT_RIGHT: emit_shift(e, instruction, SHIFT_SAR); break;
-  case OP_REPLACE_LOW:
-    load_general(e, result, operands[0]);
-    put_instruction(e->a, X86_STORE_IMMEDIATE_16, 0, in_register(result));
-    put_bytes(e->a, (uint64_t)operands[1].bits, 2);
-    break;
+  case OP_ADD_HOP:
+  case OP_REPLACE_HOP: emit_hop(e, instruction); break;
   case OP_SWAP_BYTES:
     load_general(e, result, operands[0]);
     put_byte_swap(e->a, result);

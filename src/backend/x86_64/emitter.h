@@ -17,9 +17,11 @@ struct detour {
   size_t resume_offset; /* as `resume` is, for a link */
 };
 
-struct float_constant {
+/* It is a word, unless it has high bits too. */
+struct code_constant {
   label at;
   int64_t bits;
+  uint64_t high_bits;
 };
 
 struct emitter {
@@ -32,7 +34,7 @@ struct emitter {
   bool returns_elsewhere;    /* than to its caller, having changed the continuation */
   struct listing *listing;   /* NULL unless one is wanted */
   ARRAY(struct detour) detours;
-  ARRAY(struct float_constant) constants;
+  ARRAY(struct code_constant) constants;
   ARRAY(struct spot_range) spots;
 };
 

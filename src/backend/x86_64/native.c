@@ -6,6 +6,7 @@
 static const struct target target = {
     .general_count = GENERAL_REGISTER_COUNT,
     .float_count = FLOAT_REGISTER_COUNT,
+    .trail_register = VECTOR_TRAIL_REGISTER,
     .preserved_by_leaves = 1 << 6 | 1 << 7 | 1 << 10 | 1 << 11, /* rbx, rbp, r12, r13 */
 };
 

@@ -68,6 +68,9 @@ static uintptr_t read_context(const instance *rt, const void *context, const val
   *stack_pointer = (const value *)machine[REG_RSP];
   for (uint32_t i = 0; i < GENERAL_REGISTER_COUNT; i++)
     registers[i] = (uint64_t)machine[places[machine_register(i)]];
+  fpregset_t vectors = ((const ucontext_t *)context)->uc_mcontext.fpregs;
+  for (uint32_t i = 0; i < FLOAT_REGISTER_COUNT; i++)
+    memcpy(&registers[FIRST_FLOAT_REGISTER + i], &vectors->_xmm[i], WORD_SIZE);
   return (uintptr_t)machine[REG_RIP];
 }
 

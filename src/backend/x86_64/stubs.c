@@ -84,6 +84,8 @@ static void assemble_entry(struct assembler *a) {
   put_move(a, machine_register(CLOSURE_REGISTER), RSI);
   put_move(a, machine_register(COUNT_REGISTER), RDX);
   put_constant(a, machine_register(TRAIL_REGISTER), 0);
+  int trail = machine_register(VECTOR_TRAIL_REGISTER);
+  put_instruction(a, X86_XORPS, trail, in_register(trail));
   for (uint32_t i = 0; i < ARGUMENT_REGISTERS; i++)
     put_instruction(a, X86_LOAD, machine_register(i), INSTANCE_FIELD(arguments[i]));
   put_indirect(a, INDIRECT_JUMP, at(machine_register(CLOSURE_REGISTER), -TAG_CLOSURE));
