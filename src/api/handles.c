@@ -1,13 +1,9 @@
-/* Handles: the host's names for values, in two tables that the collector updates.
- *
- * Scoped handles are a stack, and persistent ones have a free list. A handle is not an address. It
- * holds a table, an index and a serial number, which the entry repeats for as long as it is in use.
- */
-#include "api/host.h"
+/* The parts of handles.h that are not in line: growth, scopes, and persistent handles. */
+#include "api/handles.h"
 
 #include <stdlib.h>
 
-enum { SERIAL_SHIFT = 32, INDEX_LIMIT = 1 << 30, FIRST_CAPACITY = 64 };
+enum { INDEX_LIMIT = 1 << 30, FIRST_CAPACITY = 64 };
 
 /* It is freed with the handle at `index`. */
 struct scoped_buffer {
@@ -16,46 +12,21 @@ struct scoped_buffer {
   char bytes[];
 };
 
-static bool make_room(struct handle_table *table) {
-  if (table->count < table->capacity) return true;
+bool handles_grow(ringtail *host, enum handle_kind kind) {
+  struct handle_table *table = &host->rt->handles[kind];
   size_t capacity = table->capacity ? 2 * table->capacity : FIRST_CAPACITY;
   void *grown =
       capacity > INDEX_LIMIT ? NULL : realloc(table->entries, capacity * sizeof *table->entries);
-  if (!grown) return false;
+  if (!grown) {
+    host_note_raised(host, host->rt->roots[ROOT_OUT_OF_MEMORY], FALSE_VALUE);
+    return false;
+  }
   table->entries = grown;
   table->capacity = capacity;
   return true;
 }
 
-static ringtail_value fill_entry(ringtail *host, enum handle_kind kind, size_t index, value v) {
-  if (!++host->serial) host->serial = 1;
-  host->rt->handles[kind].entries[index] = (struct handle_entry){v, make_fixnum(host->serial)};
-  return (ringtail_value)((uintptr_t)host->serial << SERIAL_SHIFT | index << 1 | kind);
-}
-
-static ringtail_value add_entry(ringtail *host, enum handle_kind kind, value v) {
-  struct handle_table *table = &host->rt->handles[kind];
-  if (make_room(table)) return fill_entry(host, kind, table->count++, v);
-  host_note_raised(host, host->rt->roots[ROOT_OUT_OF_MEMORY], FALSE_VALUE);
-  return NULL;
-}
-
-static enum handle_kind kind_of(ringtail_value handle) { return (uintptr_t)handle & 1; }
-static size_t index_of(ringtail_value handle) { return (uint32_t)(uintptr_t)handle >> 1; }
-
-ringtail_value handle_make(ringtail *host, value v) { return add_entry(host, HANDLE_SCOPED, v); }
-
-const value *handle_find(const ringtail *host, ringtail_value handle) {
-  const struct handle_table *table = &host->rt->handles[kind_of(handle)];
-  if (index_of(handle) >= table->count) return NULL;
-  const struct handle_entry *entry = &table->entries[index_of(handle)];
-  value serial = make_fixnum((int64_t)((uintptr_t)handle >> SERIAL_SHIFT));
-  return same(entry->serial, serial) ? &entry->item : NULL;
-}
-
-value handle_value(ringtail *host, ringtail_value handle) {
-  const value *found = handle_find(host, handle);
-  if (found) return *found;
+void refuse_handle(ringtail *host, ringtail_value handle) {
   if (!handle && host->status != RINGTAIL_OK) host_give_up(host);
   raise_error(host->rt, CONDITION_ERROR, NULL_VALUE, "expected a handle, got %s",
               handle ? "one that has ended or is of another instance" : "NULL");
@@ -72,7 +43,7 @@ void *scoped_allocate(ringtail *host, size_t size) {
   ringtail_value owner = handle_make(host, FALSE_VALUE);
   struct scoped_buffer *buffer = owner ? malloc(sizeof *buffer + size) : NULL;
   if (!buffer) raise_out_of_memory(host->rt);
-  *buffer = (struct scoped_buffer){host->buffers, index_of(owner)};
+  *buffer = (struct scoped_buffer){host->buffers, handle_index(owner)};
   host->buffers = buffer;
   return buffer->bytes;
 }
@@ -117,15 +88,15 @@ ringtail_value ringtail_close_scope(ringtail *scheme, ringtail_scope scope,
 ringtail_value ringtail_keep(ringtail *scheme, ringtail_value v) {
   const value *found = scheme->is_busy ? NULL : find_for(scheme, __func__, v);
   if (!found) return NULL;
-  if (!scheme->free_handle) return add_entry(scheme, HANDLE_PERSISTENT, *found);
+  if (!scheme->free_handle) return handle_add(scheme, HANDLE_PERSISTENT, *found);
   size_t index = scheme->free_handle - 1;
   scheme->free_handle = fixnum_value(scheme->rt->handles[HANDLE_PERSISTENT].entries[index].item);
-  return fill_entry(scheme, HANDLE_PERSISTENT, index, *found);
+  return handle_fill(scheme, HANDLE_PERSISTENT, index, *found);
 }
 
 void ringtail_release(ringtail *scheme, ringtail_value v) {
-  if (kind_of(v) != HANDLE_PERSISTENT || !handle_find(scheme, v)) return;
-  scheme->rt->handles[HANDLE_PERSISTENT].entries[index_of(v)] =
+  if (handle_kind(v) != HANDLE_PERSISTENT || !handle_find(scheme, v)) return;
+  scheme->rt->handles[HANDLE_PERSISTENT].entries[handle_index(v)] =
       (struct handle_entry){make_fixnum((int64_t)scheme->free_handle), FALSE_VALUE};
-  scheme->free_handle = index_of(v) + 1;
+  scheme->free_handle = handle_index(v) + 1;
 }

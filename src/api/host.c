@@ -1,6 +1,7 @@
 /* The life of an embedded instance, and the guard around each thing that its host asks of it. */
 #include "api/host.h"
 
+#include "api/handles.h"
 #include "runtime/memory.h"
 #include "runtime/stack.h"
 #include "runtime/symbol.h"
@@ -53,14 +54,8 @@ struct attempt {
   void *context;
 };
 
-/* A host may make any amount of garbage without running code, which is what usually collects. */
-static void begin_attempt(instance *rt, void *context) {
+static void do_work(instance *rt, void *context) {
   const struct attempt *attempt = context;
-  if (heap_collection_is_due(rt)) {
-    leaf_detach(rt);
-    heap_collect_if_due(rt);
-    instance_request_attention(rt); /* which brings the checks up to date */
-  }
   attempt->work(rt->host, attempt->context);
 }
 
@@ -70,24 +65,33 @@ static void name_failure(instance *rt, void *context) {
   condition_add_name(rt, rt->roots[ROOT_CONDITION], call ? call->name : attempt->who);
 }
 
-ringtail_status host_attempt(ringtail *host, const char *who, host_work *work, void *context) {
-  if (host->is_busy) return RINGTAIL_ERROR;
+ringtail_status host_try(ringtail *host, const char *who, host_work *work, void *context) {
   instance *rt = host->rt;
   struct attempt attempt = {who, work, context};
-  host->is_busy = true;
-  float_enter(&host->floats);
-  uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-  rt->c_stack_floor = here > rt->options.c_stack_budget ? here - rt->options.c_stack_budget : 0;
-  arena_reset(&rt->scratch);
-  bool succeeded = catch_conditions(rt, begin_attempt, &attempt);
+  bool succeeded = catch_conditions(rt, do_work, &attempt);
   if (!succeeded && !same(rt->roots[ROOT_CONDITION], UNBOUND)) {
     if (rt->condition_wants_name) catch_conditions(rt, name_failure, &attempt);
     host_note_raised(host, rt->roots[ROOT_CONDITION], FALSE_VALUE);
   }
-  rt->roots[ROOT_CONDITION] = FALSE_VALUE;
-  float_leave(&host->floats);
-  host->is_busy = false;
   return succeeded ? RINGTAIL_OK : host->status;
+}
+
+/* A host may make any amount of garbage without running code, which is what usually collects. */
+static void collect(ringtail *host, void *unused) {
+  (void)unused;
+  leaf_detach(host->rt);
+  heap_collect_if_due(host->rt);
+  instance_request_attention(host->rt); /* which brings the checks up to date */
+}
+
+ringtail_status host_attempt(ringtail *host, const char *who, host_work *work, void *context) {
+  if (host->is_busy) return RINGTAIL_ERROR;
+  host_enter(host);
+  ringtail_status status =
+      heap_collection_is_due(host->rt) ? host_try(host, who, collect, NULL) : RINGTAIL_OK;
+  if (status == RINGTAIL_OK) status = host_try(host, who, work, context);
+  host_leave(host);
+  return status;
 }
 
 static const char *copy_text(instance *rt, const char *text) {

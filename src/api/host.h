@@ -44,27 +44,27 @@ struct ringtail {
   char *report; /* from malloc */
 };
 
-/* handles.c */
-
-/* These two do not raise. The first gives NULL, with the failure noted, if memory is short. */
-ringtail_value handle_make(ringtail *host, value v);
-/* NULL unless the handle is in use. Good until the next handle is made. */
-const value *handle_find(const ringtail *host, ringtail_value handle);
-
-/* Raises unless the handle is in use. */
-value handle_value(ringtail *host, ringtail_value handle);
-value list_from_handles(ringtail *host, size_t count, const ringtail_value *handles);
-
-/* Memory that lasts as a scoped handle does. Raises if there is none. */
-void *scoped_allocate(ringtail *host, size_t size);
-void scope_close(ringtail *host, ringtail_scope scope);
-void handles_destroy(ringtail *host);
-
 /* host.c */
 
 /* Does the work of the public function `who`. If that raises, the failure is noted. */
 typedef void host_work(ringtail *host, void *context);
 ringtail_status host_attempt(ringtail *host, const char *who, host_work *work, void *context);
+
+/* The parts of that. */
+static inline void host_enter(ringtail *host) {
+  instance *rt = host->rt;
+  host->is_busy = true;
+  float_enter(&host->floats);
+  uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+  rt->c_stack_floor = here > rt->options.c_stack_budget ? here - rt->options.c_stack_budget : 0;
+  if (rt->scratch.blocks) arena_reset(&rt->scratch);
+}
+ringtail_status host_try(ringtail *host, const char *who, host_work *work, void *context);
+static inline void host_leave(ringtail *host) {
+  host->rt->roots[ROOT_CONDITION] = FALSE_VALUE;
+  float_leave(&host->floats);
+  host->is_busy = false;
+}
 
 /* Notes a failure, and gives its status. */
 ringtail_status host_note(ringtail *host, ringtail_status status, value raised, value backtrace);

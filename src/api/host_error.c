@@ -1,6 +1,7 @@
 /* Describes the latest failure to the host. That is done only when the host asks. */
 #include "api/host.h"
 
+#include "api/handles.h"
 #include "report/diagnostic.h"
 
 #include <stdlib.h>

@@ -10,8 +10,7 @@
 
 #ifdef __x86_64__
 
-/* Here <fenv.h> takes longer than all the rest of a call from the host. Reading the registers is
- * quick, and they seldom need to be written. */
+/* Here <fenv.h> takes longer than all the rest of a call from the host. */
 struct float_state {
   uint32_t sse;
   uint16_t x87_control, x87_status;
@@ -19,33 +18,31 @@ struct float_state {
 
 enum { SSE_DEFAULT = 0x1f80, SSE_FLAGS = 0x3f, X87_DEFAULT = 0x37f };
 
-static inline struct float_state float_current(void) {
-  struct float_state state;
-  __asm__ volatile("stmxcsr %0; fnstcw %1; fnstsw %2"
-                   : "=m"(state.sse), "=m"(state.x87_control), "=a"(state.x87_status)
-                   :
-                   : "memory");
-  return state;
+static inline void set_sse_state(uint32_t sse) {
+  __asm__ volatile("ldmxcsr %0" : : "m"(sse) : "memory");
 }
 
-static inline void float_change(struct float_state from, uint32_t sse, uint16_t x87_control) {
-  if (from.sse != sse) __asm__ volatile("ldmxcsr %0" : : "m"(sse) : "memory");
-  if (from.x87_control != x87_control) __asm__ volatile("fldcw %0" : : "m"(x87_control) : "memory");
+static inline void set_x87_control(uint16_t control) {
+  __asm__ volatile("fldcw %0" : : "m"(control) : "memory");
 }
 
 static inline void float_enter(struct float_state *host) {
-  struct float_state now = *host = float_current();
-  float_change(now, SSE_DEFAULT | (now.sse & SSE_FLAGS), X87_DEFAULT);
+  __asm__ volatile("stmxcsr %0; fnstcw %1; fnstsw %2"
+                   : "=m"(host->sse), "=m"(host->x87_control), "=m"(host->x87_status)
+                   :
+                   : "memory");
+  if ((host->sse & ~SSE_FLAGS) != SSE_DEFAULT) set_sse_state(SSE_DEFAULT | (host->sse & SSE_FLAGS));
+  if (host->x87_control != X87_DEFAULT) set_x87_control(X87_DEFAULT);
 }
 
+/* Writing what a register holds already is quicker than reading it. */
 static inline void float_leave(const struct float_state *host) {
-  struct float_state now = float_current();
-  int raised = now.x87_status & ~host->x87_status & FE_ALL_EXCEPT;
-  if (raised) {
-    feclearexcept(raised);
-    now = float_current();
-  }
-  float_change(now, host->sse, host->x87_control);
+  uint16_t status, control;
+  __asm__ volatile("fnstsw %0; fnstcw %1" : "=a"(status), "=m"(control) : : "memory");
+  int raised = status & ~host->x87_status & FE_ALL_EXCEPT;
+  if (raised) feclearexcept(raised);
+  set_sse_state(host->sse);
+  if (control != host->x87_control) set_x87_control(host->x87_control);
 }
 
 #else

@@ -5,6 +5,7 @@
  * may run code or let the collector run, which detaches the leaf: see nested_run.h. */
 #include "api/host.h"
 
+#include "api/handles.h"
 #include "compiler/compiler.h"
 #include "runtime/stack.h"
 #include "syntax/toplevel.h"

@@ -1,6 +1,7 @@
 /* The entries from a host into Scheme. Each is a nested run, whose outcome becomes a status. */
 #include "api/host.h"
 
+#include "api/handles.h"
 #include "builtins/port.h"
 #include "builtins/printer.h"
 #include "runtime/stack.h"
@@ -51,6 +52,34 @@ static void flush_current_ports(instance *rt, void *unused) {
     port_flush_current(rt, which);
 }
 
+/* How a run has ended, and who wants its value. */
+struct ending {
+  enum outcome outcome;
+  value value;
+  ringtail_value *result;
+};
+
+static inline void end_run(ringtail *host, enum outcome outcome) {
+  run_resume(host->rt, outcome);
+  host->rt->roots[ROOT_BACKTRACE] = FALSE_VALUE;
+  ringtail_cancel_interrupt(host);
+}
+
+static void conclude(ringtail *host, void *context) {
+  const struct ending *ending = context;
+  instance *rt = host->rt;
+  bool failed = ending->outcome != OUTCOME_RETURNED;
+  if (failed) note_outcome(host, ending->outcome);
+  end_run(host, ending->outcome);
+  if (failed && !rt->session->depth) stack_trim(rt);
+  if (failed) {
+    catch_conditions(rt, flush_current_ports, NULL);
+    host_give_up(host);
+  }
+  flush_current_ports(rt, NULL);
+  if (ending->result && !(*ending->result = handle_make(host, ending->value))) host_give_up(host);
+}
+
 static void perform(ringtail *host, void *context) {
   struct request *run = context;
   instance *rt = host->rt;
@@ -61,26 +90,15 @@ static void perform(ringtail *host, void *context) {
     raise_interrupt(rt);
   }
   run_suspend(rt);
-  value result = UNSPECIFIED;
-  enum outcome outcome = run->start(host, run, &result);
-  bool failed = outcome != OUTCOME_RETURNED;
-  if (failed) note_outcome(host, outcome);
-  run_resume(rt, outcome);
-  rt->roots[ROOT_BACKTRACE] = FALSE_VALUE;
-  ringtail_cancel_interrupt(host);
-  if (failed && !rt->session->depth) stack_trim(rt);
-  if (failed) {
-    catch_conditions(rt, flush_current_ports, NULL);
-    host_give_up(host);
-  }
-  flush_current_ports(rt, NULL);
-  if (run->result && !(*run->result = handle_make(host, result))) host_give_up(host);
+  struct ending ending = {.value = UNSPECIFIED, .result = run->result};
+  ending.outcome = run->start(host, run, &ending.value);
+  conclude(host, &ending);
 }
 
 /* `result` may point at one of the arguments, so it is written last. */
-static ringtail_status attempt_run(ringtail *host, const char *who, struct request run) {
-  ringtail_status status = host_attempt(host, who, perform, &run);
-  if (status != RINGTAIL_OK && run.result) *run.result = NULL;
+static ringtail_status attempt_run(ringtail *host, const char *who, struct request *run) {
+  ringtail_status status = host_attempt(host, who, perform, run);
+  if (status != RINGTAIL_OK && run->result) *run->result = NULL;
   return status;
 }
 
@@ -128,23 +146,23 @@ static enum outcome start_program(ringtail *host, const struct request *run, val
 ringtail_status ringtail_eval(ringtail *scheme, const char *text, ringtail_value *result) {
   return attempt_run(
       scheme, __func__,
-      (struct request){start_forms, find_c_string, result, .name = "<text>", .text = text});
+      &(struct request){start_forms, find_c_string, result, .name = "<text>", .text = text});
 }
 
 ringtail_status ringtail_eval_named(ringtail *scheme, const char *name, const char *text,
                                     size_t length, ringtail_value *result) {
   return attempt_run(scheme, __func__,
-                     (struct request){start_forms, find_text, result, .name = name, .text = text,
-                                      .length = length});
+                     &(struct request){start_forms, find_text, result, .name = name, .text = text,
+                                       .length = length});
 }
 
 ringtail_status ringtail_eval_file(ringtail *scheme, const char *path, ringtail_value *result) {
   return attempt_run(scheme, __func__,
-                     (struct request){start_forms, read_file, result, .name = path});
+                     &(struct request){start_forms, read_file, result, .name = path});
 }
 
 ringtail_status ringtail_run_file(ringtail *scheme, const char *path) {
-  return attempt_run(scheme, __func__, (struct request){start_program, read_file, .name = path});
+  return attempt_run(scheme, __func__, &(struct request){start_program, read_file, .name = path});
 }
 
 static void pass_arguments(ringtail *host, struct request *run) {
@@ -162,11 +180,45 @@ static enum outcome start_call(ringtail *host, const struct request *run, value 
   return run_procedure(host->rt, *handle_find(host, run->procedure), run->count, result);
 }
 
+/* Whether a call can begin with nothing that might raise. If so, its arguments have been passed. */
+static bool is_ready_to_call(const ringtail *host, const value *procedure, size_t count,
+                             const ringtail_value *arguments) {
+  instance *rt = host->rt;
+  if (host->is_busy || !procedure || !is_closure(*procedure) || count > ARGUMENT_LIMIT ||
+      (count && !arguments) || rt->session->depth || rt->rooted_arena || engine_has_forked(rt) ||
+      atomic_load(&rt->session->must_stop) || heap_collection_is_due(rt))
+    return false;
+  for (size_t i = 0; i < count; i++) {
+    const value *argument = handle_find(host, arguments[i]);
+    if (!argument) return false;
+    rt->arguments[i] = *argument;
+  }
+  return true;
+}
+
+/* A host may call a small procedure very often, so the usual call makes no attempt. */
 ringtail_status ringtail_call(ringtail *scheme, ringtail_value procedure, size_t count,
                               const ringtail_value *arguments, ringtail_value *result) {
-  return attempt_run(scheme, __func__,
-                     (struct request){start_call, pass_arguments, result, .procedure = procedure,
-                                      .count = count, .arguments = arguments});
+  const value *callee = handle_find(scheme, procedure);
+  if (!is_ready_to_call(scheme, callee, count, arguments))
+    return attempt_run(scheme, __func__,
+                       &(struct request){start_call, pass_arguments, result, .procedure = procedure,
+                                         .count = count, .arguments = arguments});
+  instance *rt = scheme->rt;
+  host_enter(scheme);
+  run_suspend(rt);
+  struct ending ending = {.result = result};
+  ending.outcome = run_procedure(rt, *callee, count, &ending.value);
+  ringtail_status status = RINGTAIL_OK;
+  if (ending.outcome == OUTCOME_RETURNED && port_is_flushed(*current_port(rt, CURRENT_OUTPUT)) &&
+      port_is_flushed(*current_port(rt, CURRENT_ERROR))) {
+    end_run(scheme, OUTCOME_RETURNED);
+    if (result && !(*result = handle_make(scheme, ending.value))) status = scheme->status;
+  } else if ((status = host_try(scheme, __func__, conclude, &ending)) != RINGTAIL_OK && result) {
+    *result = NULL;
+  }
+  host_leave(scheme);
+  return status;
 }
 
 /* The name is written as a text, so that it is a variable whatever characters it holds. */
@@ -179,5 +231,5 @@ static void quote_name(ringtail *host, struct request *run) {
 ringtail_status ringtail_lookup(ringtail *scheme, const char *name, ringtail_value *result) {
   return attempt_run(
       scheme, __func__,
-      (struct request){start_forms, quote_name, result, .name = "<name>", .text = name});
+      &(struct request){start_forms, quote_name, result, .name = "<name>", .text = name});
 }

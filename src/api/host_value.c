@@ -1,6 +1,7 @@
 /* Converts values between C and Scheme, and wraps the host's own objects. */
 #include "api/host.h"
 
+#include "api/handles.h"
 #include "builtins/number/number.h"
 #include "builtins/port.h"
 #include "builtins/printer.h"
@@ -203,7 +204,8 @@ static void read_integer(ringtail *host, void *context) {
 
 ringtail_status ringtail_to_integer(ringtail *scheme, ringtail_value v, int64_t *integer) {
   const value *found = handle_find(scheme, v);
-  if (found && integer_to_int64(*found, integer)) return RINGTAIL_OK;
+  if (found && is_fixnum(*found)) *integer = fixnum_value(*found);
+  if (found && (is_fixnum(*found) || integer_to_int64(*found, integer))) return RINGTAIL_OK;
   return host_attempt(scheme, __func__, read_integer, &(struct operands){.v = v});
 }
 

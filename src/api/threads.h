@@ -10,7 +10,7 @@
 #include "runtime/extent.h"
 
 static inline bool is_in_thread(const instance *rt) {
-  return is_closure(as_extent(current_extent(rt)->root)->tag);
+  return rt->preempt && is_closure(as_extent(current_extent(rt)->root)->tag);
 }
 
 /* The procedure that takes the result of a thread. */

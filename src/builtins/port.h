@@ -273,6 +273,12 @@ static inline size_t port_pending(const struct port *port) {
   return (uintptr_t)port->write_at - (uintptr_t)port->buffer;
 }
 
+/* Whether it plainly has nothing to flush: it has a device of its own, and its buffer is empty. */
+static inline bool port_is_flushed(value handle) {
+  const struct port *port = handle_target(handle);
+  return port->device && !(port->mode & PORT_INPUT) && !port_pending(port);
+}
+
 /* How many bytes an output port in memory holds. */
 static inline size_t port_gathered(const struct port *port) {
   return port_pending(port) > port->extent ? port_pending(port) : port->extent;

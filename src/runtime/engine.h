@@ -30,14 +30,18 @@ struct engine {
   const void *(*make_stub)(instance *rt, struct procedure *procedure);
 
   void (*free_code)(instance *rt, struct unit *unit);
-  void (*survive_fork)(instance *rt); /* may be NULL */
+  void (*survive_fork)(instance *rt); /* needed only if it sets rt->is_unforked */
   const struct probe *probe;          /* may be NULL */
 };
+
+static inline bool engine_has_forked(const instance *rt) {
+  return rt->is_unforked && !*rt->is_unforked;
+}
 
 /* Comes between foreign code, which may have forked, and any code of the engine. If the process is
  * a child that cannot be given code of its own, this raises, and that ends the run. */
 static inline void engine_survive_fork(instance *rt) {
-  if (rt->engine->survive_fork) rt->engine->survive_fork(rt);
+  if (engine_has_forked(rt)) rt->engine->survive_fork(rt);
 }
 
 #endif

@@ -7,13 +7,7 @@
 #define LENGTH_OF(type) (sizeof(struct type) / WORD_SIZE - 1)
 
 value extent_make_root(instance *rt, value parameters) {
-  value root = make_vector(rt, LENGTH_OF(extent), FALSE_VALUE);
-  struct extent *extent = as_extent(root);
-  extent->position = extent->weight = make_fixnum(0);
-  extent->datum = ROOT_IS_OPEN;
-  extent->root = root;
-  extent->parameters = parameters;
-  return root;
+  return extent_fill_root(heap_allocate(rt, sizeof(struct extent), CONTENTS_TRACED), parameters);
 }
 
 void extents_create(instance *rt) {

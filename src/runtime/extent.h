@@ -73,6 +73,23 @@ static inline value *current_port(const instance *rt, enum current_port which) {
 /* Gives the instance its first root, in which no port has been set yet. */
 void extents_create(instance *rt);
 
+static inline value extent_fill_root(struct extent *memory, value parameters) {
+  value root = tag_pointer(memory, TAG_VECTOR), none = FALSE_VALUE, zero = make_fixnum(0);
+  *memory = (struct extent){make_fixnum(sizeof *memory / WORD_SIZE - 1),
+                            .outer = none,
+                            .position = zero,
+                            .weight = zero,
+                            .frames = none,
+                            .tag = none,
+                            .datum = ROOT_IS_OPEN,
+                            .handler = none,
+                            .winder = none,
+                            .prompt = none,
+                            .root = root,
+                            .parameters = parameters};
+  return root;
+}
+
 value extent_make_root(instance *rt, value parameters);
 
 /* Makes a new extent the current one. Its frame is the one that the running procedure returns to.

@@ -165,6 +165,8 @@ struct instance {
   struct handle_table handles[HANDLE_KIND_COUNT];
   const struct engine *engine;
   void *engine_state;
+  bool *
+      is_unforked; /* in memory that a fork clears in the child; NULL if the engine does not care */
   void (*destroy_parts)(instance *rt); /* those above the run time; called after finalizers */
   void (*preempt)(instance *rt);       /* calls the scheduler in place of a poll, if there is one */
 

@@ -71,11 +71,6 @@ void stack_set_barrier(instance *rt, const void *barrier, const void *resuming, 
       (struct site){.frame_size = RESUMING_FRAME_WORDS - 1, .live_slots = &chain, .unit = unit};
 }
 
-void stack_reset(instance *rt) {
-  rt->stack_pointer = rt->stack->watermark = rt->stack->base;
-  rt->roots[ROOT_CONTINUATION] = FALSE_VALUE;
-}
-
 static noreturn void raise_overflow(instance *rt) {
   raise_at(rt, CONDITION_STACK, (struct span){0}, NULL,
            "stack overflow: recursion went past the limit of %s",

@@ -55,7 +55,10 @@ void stack_destroy(instance *rt);
 void stack_set_barrier(instance *rt, const void *barrier, const void *resuming, struct unit *unit);
 
 /* Drops the whole continuation. */
-void stack_reset(instance *rt);
+static inline void stack_reset(instance *rt) {
+  rt->stack_pointer = rt->stack->watermark = rt->stack->base;
+  rt->roots[ROOT_CONTINUATION] = FALSE_VALUE;
+}
 
 static inline const struct site *site_at(const instance *rt, value return_address) {
   const struct stack *stack = rt->stack;

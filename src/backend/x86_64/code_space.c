@@ -27,7 +27,7 @@ static size_t sites_size(size_t code_size) {
   return code_size / SITE_SPACING * sizeof(struct site *);
 }
 
-/* The original, the sites, and a page for `is_own`. */
+/* The original, the sites, and a page for `is_unforked`. */
 static size_t private_size(const struct native *native) {
   return native->capacity + sites_size(native->capacity) + PAGE_SIZE;
 }
@@ -75,11 +75,11 @@ static void map_views(instance *rt) {
              "cannot get memory for machine code: %s", strerror(errno));
   }
   memcpy(native->writable, native->original, native->used);
-  *native->is_own = true;
+  *rt->is_unforked = true;
 }
 
 void code_space_survive_fork(instance *rt) {
-  if (!*native_of(rt)->is_own) map_views(rt);
+  if (engine_has_forked(rt)) map_views(rt);
 }
 
 /* The processors of Intel's erratum on jumps that end at or cross a 32-byte boundary. */
@@ -100,9 +100,9 @@ void code_space_create(instance *rt) {
   if (!native->original || !native->writable) raise_out_of_memory(rt);
   native->executable = native->writable + native->capacity;
   native->sites = (const struct site **)(native->original + native->capacity);
-  native->is_own = (bool *)(native->original + private_size(native) - PAGE_SIZE);
-  if (!memory_commit(native->is_own, PAGE_SIZE)) raise_out_of_memory(rt);
-  madvise(native->is_own, PAGE_SIZE, MADV_WIPEONFORK);
+  rt->is_unforked = (bool *)(native->original + private_size(native) - PAGE_SIZE);
+  if (!memory_commit(rt->is_unforked, PAGE_SIZE)) raise_out_of_memory(rt);
+  madvise(rt->is_unforked, PAGE_SIZE, MADV_WIPEONFORK);
   map_views(rt);
 }
 

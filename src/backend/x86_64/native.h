@@ -63,7 +63,6 @@ struct native {
   uint8_t *original, *writable;
   const uint8_t *executable;
   const struct site **sites; /* by return address */
-  bool *is_own;              /* a fork clears it in the child */
   size_t capacity, used, committed;
   size_t free_blocks[SIZE_CLASS_COUNT]; /* offsets, each block holding the next */
   struct stubs stubs;

@@ -79,7 +79,10 @@ static void leave_c(struct assembler *a) {
   resume_scheme_stack(a);
 }
 
+/* The barrier is to follow. On an empty stack that is the return address, and comes from a true
+ * call, so that the processor goes on predicting returns. */
 static void assemble_entry(struct assembler *a) {
+  label is_empty = new_label(a);
   leave_c(a);
   put_move(a, machine_register(CLOSURE_REGISTER), RSI);
   put_move(a, machine_register(COUNT_REGISTER), RDX);
@@ -88,7 +91,15 @@ static void assemble_entry(struct assembler *a) {
   put_instruction(a, X86_XORPS, trail, in_register(trail));
   for (uint32_t i = 0; i < ARGUMENT_REGISTERS; i++)
     put_instruction(a, X86_LOAD, machine_register(i), INSTANCE_FIELD(arguments[i]));
-  put_indirect(a, INDIRECT_JUMP, at(machine_register(CLOSURE_REGISTER), -TAG_CLOSURE));
+  machine_operand code = at(machine_register(CLOSURE_REGISTER), -TAG_CLOSURE);
+  put_constant(a, RAX, (int64_t)(uintptr_t)a->arena->rt->stack->base);
+  put_arithmetic(a, ALU_CMP, RAX, in_register(RSP));
+  put_jump(a, CC_EQUAL, is_empty);
+  put_indirect(a, INDIRECT_JUMP, code);
+  align_code(a, CODE_ALIGNMENT);
+  bind_label(a, is_empty);
+  put_arithmetic_immediate(a, ALU_ADD, in_register(RSP), WORD_SIZE);
+  put_indirect(a, INDIRECT_CALL, code);
 }
 
 /* It leaves by a jump, since a second return would upset the processor's prediction of them. */
@@ -101,7 +112,7 @@ static void assemble_barrier(struct assembler *a) {
   put_jump(a, CC_NOT_EQUAL, other);
   put_instruction(a, X86_LOAD, RSI, INSTANCE_FIELD(roots[ROOT_CONTINUATION]));
   put_arithmetic_immediate(a, ALU_CMP, in_register(RSI), (int64_t)FALSE_VALUE.bits);
-  put_jump(a, CC_EQUAL, other);
+  put_jump(a, CC_EQUAL, finished);
   put_frame_restoration(a);
   put_jump(a, CC_ALWAYS, restored);
 
@@ -159,8 +170,6 @@ static void assemble_box(struct assembler *a) {
 static void assemble_shared_stubs(struct assembler *a, void *context) {
   struct stubs *stubs = context;
   a->pads_branches = native_of(a->arena->rt)->pads_branches;
-  stubs->enter = (value(*)(instance *, value, value))(uintptr_t)start_stub(a);
-  assemble_entry(a);
   stubs->resume = (value(*)(instance *))(uintptr_t)start_stub(a);
   leave_c(a);
   transfer_registers(a, X86_LOAD, X86_LOAD_DOUBLE);
@@ -168,7 +177,9 @@ static void assemble_shared_stubs(struct assembler *a, void *context) {
   label barrier = new_label(a);
   stubs->resuming = start_stub(a);
   assemble_resuming(a, barrier);
-  stubs->barrier = start_stub(a);
+  stubs->enter = (value(*)(instance *, value, value))(uintptr_t)start_stub(a);
+  assemble_entry(a);
+  stubs->barrier = here(a);
   bind_label(a, barrier);
   assemble_barrier(a);
   stubs->call_leaf = start_stub(a);
