@@ -10,7 +10,7 @@
 #include "runtime/extent.h"
 
 static inline bool is_in_thread(const instance *rt) {
-  return rt->preempt && is_closure(as_extent(current_extent(rt)->root)->tag);
+  return is_true(rt->roots[ROOT_SCHEDULER]) && is_closure(as_extent(current_extent(rt)->root)->tag);
 }
 
 /* The procedure that takes the result of a thread. */

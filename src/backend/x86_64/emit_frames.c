@@ -26,24 +26,20 @@ static void jump_if(struct assembler *a, int reg, enum condition_code condition,
   put_jump(a, condition, target);
 }
 
-/* Copies rcx bytes, by way of rax. */
-static void copy_frame(struct assembler *a, machine_operand to, machine_operand from) {
-  label again = new_label(a);
-  bind_label(a, again);
-  put_arithmetic_immediate(a, ALU_SUB, in_register(RCX), WORD_SIZE);
-  put_instruction(a, X86_LOAD, RAX, indexed(from, RCX));
-  put_instruction(a, X86_STORE, RAX, indexed(to, RCX));
-  put_jump(a, CC_NOT_EQUAL, again);
-}
+/* In the loops that copy a frame, the tops of the stack and the heap move a word at a time. They then
+ * follow from predicted branches, and what comes next need not wait for the frame's size. */
 
 /* Makes the first of the frames in rsi the top of the stack, just above rdx. */
 static void lay_frame(struct assembler *a) {
+  label again = new_label(a);
   put_instruction(a, X86_LOAD_32, RCX, at(RSI, FRAME_SIZES_OFFSET - TAG_OBJECT));
   put_arithmetic_immediate(a, ALU_AND, in_register(RCX), (1 << FRAME_WORDS_BITS) - 1);
   put_shift(a, SHIFT_SHL, RCX, __builtin_ctz(WORD_SIZE));
-  put_arithmetic(a, ALU_SUB, RDX, in_register(RCX));
   put_move(a, RSP, RDX);
-  copy_frame(a, at(RDX, 0), FRAME_FIELD(RSI, TAG_OBJECT, return_address));
+  bind_label(a, again);
+  put_arithmetic_immediate(a, ALU_SUB, in_register(RCX), WORD_SIZE);
+  put_instruction(a, X86_INDIRECT, 6, indexed(FRAME_FIELD(RSI, TAG_OBJECT, return_address), RCX));
+  put_jump(a, CC_NOT_EQUAL, again);
 }
 
 void put_frame_restoration(struct assembler *a) {
@@ -138,13 +134,20 @@ static void allocate_frame(struct assembler *a, int frame) {
   put_instruction(a, X86_LEA, R9,
                   at(RCX, offsetof(struct frame_object, return_address) + OBJECT_ALIGNMENT - 1));
   put_arithmetic_immediate(a, ALU_AND, in_register(R9), -OBJECT_ALIGNMENT);
-  put_move(a, R8, R9);
-  put_shift(a, SHIFT_SHL, R8, HEADER_SIZE_SHIFT);
-  put_arithmetic_immediate(a, ALU_OR, in_register(R8), (int64_t)make_header(OBJECT_FRAME, 0).bits);
-  put_instruction(a, X86_STORE, R8, FRAME_FIELD(HEAP_TOP, 0, header));
-  copy_frame(a, FRAME_FIELD(HEAP_TOP, 0, return_address), at(frame, 0));
+  put_shift(a, SHIFT_SHL, R9, HEADER_SIZE_SHIFT);
+  put_arithmetic_immediate(a, ALU_OR, in_register(R9), (int64_t)make_header(OBJECT_FRAME, 0).bits);
+  put_instruction(a, X86_STORE, R9, FRAME_FIELD(HEAP_TOP, 0, header));
   put_instruction(a, X86_LEA, RAX, at(HEAP_TOP, TAG_OBJECT));
-  put_arithmetic(a, ALU_ADD, HEAP_TOP, in_register(R9));
+  label again = new_label(a);
+  bind_label(a, again);
+  put_instruction(a, X86_LOAD, R8, at(frame, 0));
+  put_instruction(a, X86_STORE, R8, FRAME_FIELD(HEAP_TOP, 0, return_address));
+  put_arithmetic_immediate(a, ALU_ADD, in_register(frame), WORD_SIZE);
+  put_arithmetic_immediate(a, ALU_ADD, in_register(HEAP_TOP), WORD_SIZE);
+  put_arithmetic_immediate(a, ALU_SUB, in_register(RCX), WORD_SIZE);
+  put_jump(a, CC_NOT_EQUAL, again);
+  put_arithmetic_immediate(a, ALU_ADD, in_register(HEAP_TOP), offsetof(struct frame_object, return_address) + WORD_SIZE);
+  put_arithmetic_immediate(a, ALU_AND, in_register(HEAP_TOP), -OBJECT_ALIGNMENT);
 }
 
 static void capture(struct assembler *a, label other) {
@@ -227,11 +230,9 @@ static void take(struct assembler *a, label other) {
   put_arithmetic_immediate(a, ALU_ADD, in_register(R8), 1);
   put_move(a, RCX, R8);
   put_shift(a, SHIFT_SHL, RCX, __builtin_ctz(WORD_SIZE));
-  put_instruction(a, X86_LEA, R10, indexed(at(RSI, 0), RCX));
   allocate_frame(a, RSI);
   put_instruction(a, X86_STORE, RAX, at(RDI, 0));
   put_instruction(a, X86_LEA, RDI, FRAME_FIELD(RAX, TAG_OBJECT, next));
-  put_move(a, RSI, R10);
   put_arithmetic(a, ALU_CMP, RSI, in_register(RDX));
   put_jump(a, CC_NOT_EQUAL, next);
   put_constant(a, RAX, (int64_t)FALSE_VALUE.bits);
