@@ -35,6 +35,7 @@ struct temporary {
   const struct part *made;   /* if it is a new object */
   bool escapes;
   bool is_moved; /* as it is round a loop. One that only hoards should end, when memory does. */
+  bool is_moved_to;
 };
 
 struct reuse {
@@ -126,7 +127,9 @@ static bool note_read(struct reuse *r, struct instruction *read, struct part par
     remember(r, part);
     return true;
   }
-  if (is_immediate(content)) {
+  /* A loop's jump sets its variables one by one, so one that is read there needs its copy. */
+  if (is_immediate(content) ||
+      (r->temporaries[read->result.index].is_moved && r->temporaries[content.index].is_moved_to)) {
     read->operands[0] = content;
     *read = (struct instruction){
         .operation = OP_MOVE, .count = 1, .result = read->result, .operands = read->operands};
@@ -206,6 +209,8 @@ static bool go_over(struct reuse *r, struct block *block, struct instruction *in
 static void find_escapes(struct reuse *r, const struct instruction *instruction) {
   const struct rule *rule = rule_of(r, instruction);
   if (rule && (rule->effect == EFFECT_READS || rule->effect == EFFECT_TESTS_TYPE)) return;
+  if (instruction->operation == OP_MOVE)
+    r->temporaries[instruction->result.index].is_moved_to = true;
   for (uint32_t i = 0; i < instruction->count; i++) {
     if (!is_temporary(instruction->operands[i])) continue;
     struct temporary *used = &r->temporaries[instruction->operands[i].index];

@@ -27,6 +27,13 @@
     (vector-set! items k 'new)
     (list before (vector-ref items i))))
 
+;; What was put in the pair is a variable that the same jump changes.
+(define (last-before limit)
+  (let loop ((i 0) (previous #f))
+    (if (< i limit)
+        (let ((held (cons i i))) (loop (+ i 1) (car held)))
+        previous)))
+
 (define (call procedure . arguments) (write (apply procedure arguments)) (newline))
 
 (call height-of-middle (make-point 0 2) (make-point 4 6)) ; out: 4
@@ -34,3 +41,4 @@
 (let ((p (make-point 1 2))) (call after-store p p)) ; out: (1 9)
 (let ((p (list 1))) (call after-call p (lambda () (set-car! p 2)))) ; out: (1 2)
 (call after-item-store (vector 'old) 0 0) ; out: (old new)
+(call last-before 5) ; out: 4
