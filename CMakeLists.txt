@@ -46,16 +46,25 @@ set(command_sources ${library_sources})
 list(FILTER command_sources INCLUDE REGEX "^src/cli/")
 list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
 
+# Native code switches stacks and replaces return addresses, which a shadow stack forbids: Intel's
+# CET or Arm's GCS. One object that lacks the mark keeps it off whatever is linked with that object.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
-  set(engines native portable)
+  set(machine x86_64)
+  set(no_shadow_stack -fcf-protection=none)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  set(machine aarch64)
+  set(no_shadow_stack -mbranch-protection=bti+pac-ret)
+endif()
+set(native_sources ${library_sources})
+list(FILTER library_sources EXCLUDE REGEX "^src/backend/(native|x86_64|aarch64)/")
+set(engines portable)
+if(machine)
+  list(FILTER native_sources INCLUDE REGEX "^src/backend/(native|${machine})/")
+  list(APPEND library_sources ${native_sources})
+  list(PREPEND engines native)
   add_compile_definitions(RINGTAIL_NATIVE)
-  # Native code switches stacks and replaces return addresses, which CET forbids. One object that
-  # lacks the mark keeps it off whatever is linked with that object.
-  set_source_files_properties(src/backend/x86_64/stubs.c PROPERTIES COMPILE_OPTIONS
-                                                                    -fcf-protection=none)
-else()
-  set(engines portable)
-  list(FILTER library_sources EXCLUDE REGEX "^src/backend/x86_64/")
+  set_source_files_properties(src/backend/native/stubs.c PROPERTIES COMPILE_OPTIONS
+                                                                    ${no_shadow_stack})
 endif()
 
 ringtail_embed(${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/embedded_files.c)

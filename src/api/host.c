@@ -2,10 +2,10 @@
 #include "api/host.h"
 
 #include "api/handles.h"
-#include "runtime/memory.h"
 #include "runtime/stack.h"
 #include "runtime/symbol.h"
 #include "syntax/toplevel.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #include "api/session.h"
 #include "builtins/port.h"
 #include "report/diagnostic.h"
-#include "runtime/memory.h"
+#include "system/system.h"
 
 #include <alloca.h>
 #include <errno.h>

@@ -11,13 +11,10 @@
 #include "report/diagnostic.h"
 #include "runtime/condition.h"
 #include "syntax/expander.h"
+#include "system/system.h"
 
 #include <signal.h>
 #include <stdlib.h>
-
-#ifdef __linux__
-#include <sys/auxv.h>
-#endif
 
 /* An instance that is set up as a bundle says, and what is made in it. */
 struct shipment {
@@ -125,9 +122,7 @@ static const char *command_name(struct launch launch) {
 
 /* The first argument is only a name if the executable was found on the PATH. */
 static const char *executable_path(struct launch launch) {
-#ifdef __linux__
-  if (getauxval(AT_EXECFN)) return (const char *)getauxval(AT_EXECFN);
-#endif
+  if (process_executable_path()) return process_executable_path();
   return launch.count ? launch.arguments[0] : NULL;
 }
 

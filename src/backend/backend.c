@@ -38,6 +38,12 @@ const void *resolve_closure(instance *rt, value closure) {
   return as_closure(closure)->code = code;
 }
 
+value box_float_bits(instance *rt, uint64_t bits) {
+  double number;
+  memcpy(&number, &bits, sizeof number);
+  return make_boxed_flonum(rt, number);
+}
+
 static value operand_value(instance *rt, struct operand operand) {
   value v = {(uint64_t)operand.bits};
   if (operand.kind == OPERAND_REGISTER) v.bits = rt->registers[operand.index];

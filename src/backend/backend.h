@@ -19,6 +19,9 @@ const void *version_code(instance *rt, struct version *version);
  */
 const void *resolve_closure(instance *rt, value closure);
 
+/* For a double that cannot be an immediate. */
+value box_float_bits(instance *rt, uint64_t bits);
+
 /* Raises the error of the check whose site is on top of the stack. */
 noreturn void raise_failure(instance *rt);
 

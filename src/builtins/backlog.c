@@ -15,10 +15,10 @@
 #include "builtins/primitive.h"
 #include "runtime/condition.h"
 #include "runtime/continuation.h"
-#include "runtime/memory.h"
 #include "runtime/object.h"
 #include "runtime/record.h"
 #include "runtime/symbol.h"
+#include "system/system.h"
 
 enum { LINK_BACKLOG, LINK_CELL, LINK_INDEX };
 

@@ -7,10 +7,10 @@
 #include "cli/subcommands.h"
 #include "report/diagnostic.h"
 #include "runtime/condition.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/auxv.h>
 #include <sys/stat.h>
 
 /* The copy is found by its label and told where its bundle is. So the command itself has no file to
@@ -24,15 +24,9 @@ static const volatile struct bookmark bookmark = {"Ringtail keeps its bundle at"
 
 bool is_built_program(void) { return bookmark.length; }
 
-/* A bare chroot has no /proc. */
-static FILE *open_self(void) {
-  FILE *self = fopen("/proc/self/exe", "re");
-  return self ? self : fopen((const char *)getauxval(AT_EXECFN), "re");
-}
-
 int run_built_program(struct launch launch) {
   struct bundle bundle = {.bytes.items = malloc(bookmark.length + 1)};
-  FILE *self = bundle.bytes.items ? open_self() : NULL;
+  FILE *self = bundle.bytes.items ? process_open_executable() : NULL;
   int status = STATUS_UNCAUGHT;
   if (self) {
     if (!fseek(self, (long)bookmark.offset, SEEK_SET))
@@ -48,7 +42,7 @@ int run_built_program(struct launch launch) {
 
 /* Gives NULL with errno set if it cannot. */
 static char *read_self(size_t *length, size_t room) {
-  FILE *self = open_self();
+  FILE *self = process_open_executable();
   if (!self) return NULL;
   struct stat status;
   char *bytes = fstat(fileno(self), &status) ? NULL : malloc((size_t)status.st_size + room);

@@ -113,9 +113,27 @@ static bool load_decoder(instance *rt, struct decoder *decoder) {
   return false;
 }
 
-static bool is_transfer(const cs_insn *instruction) {
-  return (instruction->mnemonic[0] == 'j' || instruction->id == X86_INS_CALL) &&
-         !strncmp(instruction->op_str, "0x", 2);
+#ifdef __aarch64__
+#define MACHINE CS_ARCH_ARM64, CS_MODE_ARM
+static bool is_call(const char *mnemonic) { return !strcmp(mnemonic, "bl"); }
+static bool is_jump(const char *mnemonic) {
+  return !strcmp(mnemonic, "b") || !strncmp(mnemonic, "b.", 2) || !strncmp(mnemonic, "cb", 2);
+}
+#else
+#define MACHINE CS_ARCH_X86, CS_MODE_64
+static bool is_call(const char *mnemonic) { return !strcmp(mnemonic, "call"); }
+static bool is_jump(const char *mnemonic) { return mnemonic[0] == 'j'; }
+#endif
+
+/* The address of a direct call or jump is its last operand, and is taken off the text. */
+static const uint8_t *take_target(cs_insn *instruction) {
+  if (!is_call(instruction->mnemonic) && !is_jump(instruction->mnemonic)) return NULL;
+  char *space = strrchr(instruction->op_str, ' '), *last = space ? space + 1 : instruction->op_str;
+  char *end;
+  uintptr_t target = strtoull(last + (*last == '#'), &end, 16);
+  if (*end) return NULL;
+  *last = 0;
+  return (const uint8_t *)target;
 }
 
 static void print_target(const struct listing *listing, const struct map *labels,
@@ -130,8 +148,8 @@ static void print_target(const struct listing *listing, const struct map *labels
   else if (label)
     printf("L%" PRIuPTR, label->word);
   else
-    printf("%s", d->operands);
-  if (d->mnemonic[0] == 'j' && d->target >= listing->start && d->target <= d->address)
+    printf("%p", (const void *)d->target);
+  if (is_jump(d->mnemonic) && d->target >= listing->start && d->target <= d->address)
     printf("  ; back");
 }
 
@@ -154,11 +172,9 @@ static void print_decoded(const struct listing *listing, const struct decoded *c
     const struct map_entry *label = map_find(&labels, (uintptr_t)d->address);
     printf("      %-6s%s", label ? arena_format(listing->arena, "L%" PRIuPTR ":", label->word) : "",
            d->mnemonic);
-    if (*d->operands) printf("%*s", strlen(d->mnemonic) < 7 ? 7 - (int)strlen(d->mnemonic) : 1, "");
-    if (d->target)
-      print_target(listing, &labels, d, piece->leaf);
-    else
-      printf("%s", d->operands);
+    if (*d->operands || d->target)
+      printf("%*s%s", strlen(d->mnemonic) < 7 ? 7 - (int)strlen(d->mnemonic) : 1, "", d->operands);
+    if (d->target) print_target(listing, &labels, d, piece->leaf);
     putchar('\n');
   }
 }
@@ -173,17 +189,15 @@ static bool list_machine_code(const struct examination *e, struct version *versi
   struct decoded *code = NEW_ARRAY(e->arena, struct decoded, size);
   cs_insn *instructions = NEW_ARRAY(e->arena, cs_insn, size);
   csh handle;
-  if (decoder.open(CS_ARCH_X86, CS_MODE_64, &handle) != CS_ERR_OK) {
-    report_error(e->rt, stderr, "disasm: this Capstone cannot decode x86-64");
+  if (decoder.open(MACHINE, &handle) != CS_ERR_OK) {
+    report_error(e->rt, stderr, "disasm: this Capstone cannot decode this machine's code");
     return false;
   }
   const uint8_t *bytes = listing.start;
   for (uint64_t address = (uintptr_t)bytes;
        size && decoder.next(handle, &bytes, &size, &address, &instructions[count]); count++) {
-    const cs_insn *it = &instructions[count];
-    code[count] = (struct decoded){bytes - it->size, NULL, it->mnemonic, it->op_str};
-    if (is_transfer(it))
-      code[count].target = (const uint8_t *)(uintptr_t)strtoull(it->op_str, NULL, 16);
+    cs_insn *it = &instructions[count];
+    code[count] = (struct decoded){bytes - it->size, take_target(it), it->mnemonic, it->op_str};
   }
   decoder.close(&handle);
   print_decoded(&listing, code, count);

@@ -233,6 +233,7 @@ static struct site *make_failure(struct allocator *a, const struct instruction *
 
 static struct instruction *append_copy(struct allocator *a, const struct instruction *instruction) {
   PUSH(a->graph->arena, a->block->instructions, *instruction);
+  LAST(a->block->instructions).has_frame = a->has_frame;
   return &LAST(a->block->instructions);
 }
 
@@ -440,7 +441,6 @@ static void allocate_plain(struct allocator *a, const struct instruction *instru
 
   struct instruction copy = *instruction;
   copy.count = count;
-  if (operation == OP_RETURN_SLOT) copy.offset = a->has_frame;
   copy.operands = NEW_ARRAY(a->graph->arena, struct operand, count);
   for (uint32_t i = 0; i < count; i++) copy.operands[i] = located(a, instruction->operands[i]);
   if (properties & HAS_SITE)

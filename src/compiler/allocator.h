@@ -64,11 +64,6 @@ struct allocator {
   const struct place *spot_place;
 };
 
-static inline struct operand register_operand(int32_t number) {
-  return (struct operand){.kind = OPERAND_REGISTER,
-                          .is_float = number >= FIRST_FLOAT_REGISTER,
-                          .index = (uint32_t)number};
-}
 static inline struct operand slot_operand(int32_t slot) {
   return (struct operand){.kind = OPERAND_SLOT, .index = (uint32_t)slot};
 }

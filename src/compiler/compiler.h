@@ -60,7 +60,7 @@ enum {
   TRAIL_REGISTER = 9,
   COUNT_REGISTER = 10,                   /* as a fixnum */
   FIRST_LEAF_REGISTER = 1,               /* and those after it, for the arguments of a C leaf */
-  SCRATCH_REGISTER = REGISTER_LIMIT - 1, /* only ever between two moves */
+  SCRATCH_REGISTER = REGISTER_LIMIT - 1, /* between two moves, or within a sequence */
   FIRST_FLOAT_REGISTER = REGISTER_LIMIT,
 };
 

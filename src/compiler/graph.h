@@ -69,6 +69,9 @@ enum {
   X(ENTER_FRAME, "enter-frame", 0)                                                                 \
   X(LEAVE_FRAME, "leave-frame", 0)                                                                 \
   X(RETURN_SLOT, "return-slot", IS_PURE) /* the address of the procedure's return address */       \
+  /* These two are only in sequences: see backend/sequences.h. */                                  \
+  X(ROTATE_LEFT, "rotate-left", IS_PURE) /* b is an immediate */                                   \
+  X(PUSH, "push", 0)                     /* a, which is in memory, onto the stack */               \
   X(PRIMITIVE, "primitive", HAS_SITE | FLOW_ONLY)                                                  \
   X(TEST, "test", HAS_SITE | FLOW_ONLY | ENDS_BLOCK) /* on the result of a primitive */            \
   X(JUMP, "jump", ENDS_BLOCK)                                                                      \
@@ -137,13 +140,15 @@ enum operand_kind {
   OPERAND_TEMPORARY,
   OPERAND_IMMEDIATE,
   OPERAND_REGISTER,
-  OPERAND_SLOT
+  OPERAND_SLOT,
+  OPERAND_MEMORY, /* in a sequence: the word at the register `index` plus `bits` */
 };
 
 struct operand {
   uint8_t kind;
   bool dies;     /* this is the last use of its value */
   bool is_float; /* it holds the bits of a double */
+  uint8_t added; /* to that address: the number of a register, plus one; or zero */
   uint32_t index;
   int64_t bits; /* of an immediate */
 };
@@ -154,6 +159,15 @@ static inline struct operand immediate(int64_t bits) {
   return (struct operand){.kind = OPERAND_IMMEDIATE, .bits = bits};
 }
 static inline struct operand immediate_value(value v) { return immediate((int64_t)v.bits); }
+static inline struct operand fixnum_operand(int64_t n) { return immediate_value(make_fixnum(n)); }
+static inline struct operand register_operand(int32_t number) {
+  return (struct operand){.kind = OPERAND_REGISTER,
+                          .is_float = number >= FIRST_FLOAT_REGISTER,
+                          .index = (uint32_t)number};
+}
+static inline bool is_float_register(struct operand a) {
+  return a.kind == OPERAND_REGISTER && a.index >= FIRST_FLOAT_REGISTER;
+}
 static inline bool is_immediate(struct operand a) { return a.kind == OPERAND_IMMEDIATE; }
 static inline bool is_temporary(struct operand a) { return a.kind == OPERAND_TEMPORARY; }
 static inline bool same_operand(struct operand a, struct operand b) {
@@ -171,6 +185,7 @@ struct instruction {
   uint32_t count;
   uint16_t hop_code; /* of a tail call: what it adds to the trail, once that is in its register */
   bool replaces_hop; /* it does so in place of the last code */
+  bool has_frame;    /* once registers are allocated: the procedure's frame has been entered */
   union {
     type_set types; /* of the result of a load in a flow graph; zero if it is not known */
     uint32_t spot;  /* once registers are allocated: its number among the graph's, from 1; or 0 */
@@ -264,9 +279,9 @@ static inline bool is_live_at(const struct block *block, uint32_t temporary) {
   return false;
 }
 
-/* Of an OP_RETURN_SLOT, whose `offset` says whether the frame has been entered. */
+/* Of an OP_RETURN_SLOT. */
 static inline uint32_t return_slot(const struct graph *graph, const struct instruction *slot) {
-  return slot->offset ? graph->frame_size : 0;
+  return slot->has_frame ? graph->frame_size : 0;
 }
 
 static inline int32_t slot_offset(uint32_t slot) {

@@ -63,8 +63,6 @@ static inline char path_letter(const struct rule *rule, const struct instruction
 
 #define FIELD(type, member, tag) ((int32_t)offsetof(struct type, member) - (tag))
 
-static inline struct operand fixnum_operand(int64_t n) { return immediate_value(make_fixnum(n)); }
-
 /* rules_record.c: the index of a field, out of an operand of %record-ref. */
 struct operand without_rank(struct operand index);
 

@@ -49,10 +49,8 @@ static void emit_position(struct lowering *l, struct operand result) {
   branch_unless(l, compare(frames, IF_EQUAL, immediate_value(FALSE_VALUE)), in_heap);
   append_jump(l->low, l->block, join);
   l->block = in_heap;
-  struct operand sizes = emit_load(l, frames, FRAME_SIZES_OFFSET - TAG_OBJECT);
-  struct operand depth = emit_binary(l, OP_SHIFT_RIGHT, sizes, immediate(FRAME_WORDS_BITS));
   emit(l, OP_ADD, result,
-       OPERANDS(result, emit_binary(l, OP_SHIFT_LEFT, depth, immediate(FIXNUM_SHIFT))));
+       OPERANDS(result, emit_load(l, frames, FIELD(frame_object, depth, TAG_OBJECT))));
   append_jump(l->low, l->block, join);
   l->block = join;
 }

@@ -140,3 +140,13 @@ void *arena_grow(struct arena *arena, void *items, size_t *capacity, size_t item
   *capacity = grown;
   return copy;
 }
+
+const char *memory_size_text(struct arena *arena, size_t size) {
+  static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
+  double amount = (double)size;
+  size_t unit = 0;
+  for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++) amount /= 1024;
+  size_t tenths = (size_t)(amount * 10);
+  if (tenths % 10 == 0) return arena_format(arena, "%zu %s", tenths / 10, units[unit]);
+  return arena_format(arena, "%zu.%zu %s", tenths / 10, tenths % 10, units[unit]);
+}

@@ -52,6 +52,8 @@ char *arena_format(struct arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 char *arena_format_list(struct arena *arena, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
+/* "64 MiB" */
+const char *memory_size_text(struct arena *arena, size_t size);
 
 /* arena_release frees what was allocated since arena_mark. */
 struct arena_mark arena_mark(const struct arena *arena);

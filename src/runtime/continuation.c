@@ -25,9 +25,9 @@ static inline void move_top_frame(instance *rt, value *below, size_t words) {
  * the stack above it. */
 static inline void restore_frame(instance *rt, value frames, size_t kept) {
   const struct frame_object *frame = as_object(frames);
-  value *bottom = rt->stack->base - frame->words;
+  value *bottom = rt->stack->base - frame_words(frame);
   move_top_frame(rt, bottom, kept);
-  copy_words(bottom, &frame->return_address, frame->words);
+  copy_words(bottom, &frame->return_address, frame_words(frame));
   rt->roots[ROOT_CONTINUATION] = frame->next;
 }
 
@@ -35,8 +35,8 @@ static inline void restore_frame(instance *rt, value frames, size_t kept) {
 static inline void resume_frame(instance *rt, value frames, value *below, size_t kept) {
   const struct frame_object *frame = as_object(frames);
   value *top = is_true(frame->next) ? below - RESUMING_FRAME_WORDS : below;
-  move_top_frame(rt, top - frame->words, kept);
-  copy_words(top - frame->words, &frame->return_address, frame->words);
+  move_top_frame(rt, top - frame_words(frame), kept);
+  copy_words(top - frame_words(frame), &frame->return_address, frame_words(frame));
   if (top == below) return;
   top[0] = rt->stack->resuming;
   top[1] = frame->next;
@@ -66,9 +66,10 @@ bool continuation_may_share_top(const instance *rt) {
 /* Copies a frame, which starts at its return address, and puts the copy in `*link`. */
 static inline struct frame_object *copy_frame(instance *rt, const value *frame, size_t words,
                                               value *link) {
-  size_t size = align_object(offsetof(struct frame_object, return_address) + words * WORD_SIZE);
-  struct frame_object *copy = heap_allocate(rt, size, CONTENTS_RAW);
-  *copy = (struct frame_object){make_header(OBJECT_FRAME, size), FALSE_VALUE, words, 0, *frame};
+  size_t size = FRAME_OVERHEAD + words * WORD_SIZE;
+  struct frame_object *copy = heap_allocate(rt, align_object(size), CONTENTS_RAW);
+  *copy =
+      (struct frame_object){make_header(OBJECT_FRAME, size), FALSE_VALUE, make_fixnum(0), *frame};
   copy_words(copy->slots, frame + 1, words - 1);
   *link = tag_pointer(copy, TAG_OBJECT);
   if (!is_young(rt, (uintptr_t)copy)) heap_remember_object(rt, *link);
@@ -83,9 +84,9 @@ static inline value copy_frames_to_heap(instance *rt, const value *first) {
   value chain = FALSE_VALUE, *link = &chain;
   for (const value *frame = first; frame != base;) {
     struct frame_object *copy = copy_frame(rt, frame, 1 + site_at(rt, *frame)->frame_size, link);
-    copy->depth = older_depth + (size_t)(base - frame);
+    copy->depth = make_fixnum((int64_t)older_depth + (base - frame));
     link = &copy->next;
-    frame += copy->words;
+    frame += frame_words(copy);
   }
   *link = rt->roots[ROOT_CONTINUATION];
   return chain;
@@ -202,7 +203,7 @@ value continuation_take(instance *rt) {
   while (chain_depth(rest) > position_of(extent)) {
     const struct frame_object *frame = as_object(rest);
     rest = frame->next;
-    link = take_frame(rt, &frame->return_address, frame->words,
+    link = take_frame(rt, &frame->return_address, frame_words(frame),
                       chain_depth(rest) == position_of(extent), link);
   }
   reinstate(rt, rest, kept);

@@ -15,7 +15,7 @@ struct version;
 
 struct engine {
   const struct target *target; /* what its code is compiled for */
-  /* Makes rt->engine_state, and sets the stack's barrier. */
+  /* Makes rt->engine_state, and calls stack_set_addresses. */
   void (*create)(instance *rt);
   void (*destroy)(instance *rt); /* may be NULL */
   /* Calls `closure` with `count` values from rt->arguments, to return to the address on top of the

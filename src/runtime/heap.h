@@ -37,11 +37,14 @@ static inline bool is_young(const instance *rt, uintptr_t address) {
 
 void heap_grow_remembered_set(instance *rt);
 
-static inline void heap_store(instance *rt, value *slot, value v) {
-  *slot = v;
-  if (is_young(rt, (uintptr_t)slot) || !is_young(rt, v.bits)) return;
+static inline void heap_remember_slot(instance *rt, value *slot) {
   *rt->remembered_top++ = slot;
   if (rt->remembered_top == rt->remembered_end) heap_grow_remembered_set(rt);
+}
+
+static inline void heap_store(instance *rt, value *slot, value v) {
+  *slot = v;
+  if (!is_young(rt, (uintptr_t)slot) && is_young(rt, v.bits)) heap_remember_slot(rt, slot);
 }
 
 /* Raises the heap-limit condition unless `count` items of `size` bytes could be allocated. Call it

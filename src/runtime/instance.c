@@ -4,12 +4,12 @@
 #include "runtime/alarm.h"
 #include "runtime/condition.h"
 #include "runtime/extent.h"
-#include "runtime/memory.h"
 #include "runtime/object.h"
 #include "runtime/sampler.h"
 #include "runtime/stack.h"
 #include "runtime/symbol.h"
 #include "runtime/unit.h"
+#include "system/system.h"
 
 #include <time.h>
 
@@ -79,7 +79,6 @@ instance *instance_create(const struct options *options) {
   if (!mapping) return NULL;
   instance *rt = (instance *)(mapping + NURSERY_RESERVE);
   rt->options = *options;
-  rt->flonum_bias = FLONUM_BIAS;
   /* A backlog stands for frames, but a small stack is no reason to refuse a long list. */
   size_t stack_limit = smaller(options->stack_limit, FIXNUM_MAX);
   rt->backlog_limit =

@@ -117,7 +117,6 @@ struct instance {
   uintptr_t shallow_check; /* the stack is shallow down to here: see stack.h */
   value backlog_limit;     /* in bytes: see builtins/backlog.c */
   value **remembered_top, **remembered_end;
-  uint64_t flonum_bias;
   value *stack_pointer; /* at a return address, whenever C code runs */
   void *c_stack_pointer;
   value roots[ROOT_COUNT];

@@ -20,15 +20,18 @@ struct sampler {
   size_t distance;              /* unless zero, a poll is to fail once so much more is allocated */
 };
 
-/* What an engine can tell of the code that a signal has interrupted. */
+/* What a signal has interrupted. */
+struct interruption {
+  const struct spot *spot; /* may be NULL */
+  const value *top;        /* of the stack: the first slot, or with no frame, the return address */
+  uint64_t registers[4 * REGISTER_LIMIT];
+};
+
 struct probe {
-  /* Safe in the handler, whose third argument is `context`. Gives the instruction's address, or
-   * zero if it is not in the engine's code. Otherwise it also sets the registers. */
-  uintptr_t (*read_context)(const instance *rt, const void *context, const value **stack_pointer,
-                            uint64_t *registers);
-  /* These take any word, and may give NULL. `*pushed` gets the number of words that are on the
-   * stack only for the sake of one instruction. */
-  const struct spot *(*find_spot)(const instance *rt, uintptr_t address, size_t *pushed);
+  /* Safe in the handler, whose third argument is `context`. Gives false, and sets nothing, unless
+   * the engine's own code was running. */
+  bool (*read_context)(const instance *rt, const void *context, struct interruption *found);
+  /* Takes any word, and may give NULL. */
   const struct site *(*find_site)(const instance *rt, uintptr_t return_address);
 };
 

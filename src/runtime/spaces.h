@@ -9,8 +9,8 @@
 #include "runtime/growing.h"
 #include "runtime/heap.h"
 #include "runtime/identity.h"
-#include "runtime/memory.h"
 #include "runtime/weak.h"
+#include "system/system.h"
 
 /* A *granule* is the room of the smallest object. A block is aligned to its size. */
 enum {

@@ -3,7 +3,7 @@
 
 #include "runtime/condition.h"
 #include "runtime/extent.h"
-#include "runtime/memory.h"
+#include "system/system.h"
 
 enum {
   /* Past the limit: two frames, and whatever a signal handler of the host needs. */
@@ -62,11 +62,12 @@ void stack_destroy(instance *rt) {
   if (rt->stack && rt->stack->mapping) memory_release(rt->stack->mapping, rt->stack->mapping_size);
 }
 
-void stack_set_barrier(instance *rt, const void *barrier, const void *resuming, struct unit *unit) {
+void stack_set_addresses(instance *rt, struct return_addresses addresses, struct unit *unit) {
   static const struct slot_set chain = {.bits = 1};
   struct stack *stack = rt->stack;
-  *stack->base = stack->barrier = (value){(uintptr_t)barrier};
-  stack->resuming = (value){(uintptr_t)resuming};
+  *stack->base = stack->barrier = (value){(uintptr_t)addresses.barrier};
+  stack->resuming = (value){(uintptr_t)addresses.resuming};
+  stack->failed = (value){(uintptr_t)addresses.failed};
   stack->resuming_site =
       (struct site){.frame_size = RESUMING_FRAME_WORDS - 1, .live_slots = &chain, .unit = unit};
 }
@@ -169,7 +170,7 @@ void stack_fail_top_frame(instance *rt) {
   if (site->trail_location == TRAIL_IN_SLOT) trail = frame[1 + trail].bits;
   if (site->trail_location == TRAIL_IN_REGISTER) trail = rt->registers[trail];
   frame += (ptrdiff_t)site->frame_size - FAILED_FRAME_SIZE;
-  frame[0] = (value){(uintptr_t)&failed_frame_site};
+  frame[0] = rt->stack->failed;
   frame[1 + FAILED_SITE_SLOT] = (value){(uintptr_t)site};
   frame[1 + FAILED_TRAIL_SLOT] = (value){trail};
   rt->stack_pointer = frame;

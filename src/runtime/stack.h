@@ -21,6 +21,7 @@ struct stack {
   value replaced;                 /* that return address */
   value barrier;
   value resuming; /* the return address of a resuming frame, which leads to the barrier's code */
+  value failed;   /* that of a failed frame */
   struct site resuming_site;
   size_t grace; /* bytes past the limit that the handlers of an overflow may use */
   /* Native code has a table of sites, by return address. For an engine with none, the site is in
@@ -31,19 +32,22 @@ struct stack {
 
 enum { SITE_SPACING = 4 }; /* no two return addresses in native code are closer */
 
-enum { FRAME_WORDS_BITS = 20, RESUMING_FRAME_WORDS = 2 };
+enum { RESUMING_FRAME_WORDS = 2 };
 
-/* The native engine makes and reads these too: see emit_frames.c. */
+/* The native engine makes and reads these too: see backend/native/frames.c. */
 struct frame_object {
-  value header;
-  value next;                             /* or #f */
-  uint64_t words : FRAME_WORDS_BITS;      /* that it takes on the stack */
-  uint64_t depth : 64 - FRAME_WORDS_BITS; /* with all that follow it; zero in a taken chain */
+  value header; /* whose size is exact */
+  value next;   /* or #f */
+  value depth;  /* the words that it takes on the stack, with all that follow; 0 in a taken chain */
   value return_address;
   value slots[];
 };
 
-enum { FRAME_SIZES_OFFSET = offsetof(struct frame_object, next) + WORD_SIZE }; /* the two counts */
+enum { FRAME_OVERHEAD = offsetof(struct frame_object, return_address) };
+
+static inline size_t frame_words(const struct frame_object *frame) {
+  return ((frame->header.bits >> HEADER_SIZE_SHIFT) - FRAME_OVERHEAD) / WORD_SIZE;
+}
 
 /* The frame that stands for one that failed: it is never returned to, so it keeps no values. */
 enum { FAILED_SITE_SLOT, FAILED_TRAIL_SLOT, FAILED_FRAME_SIZE };
@@ -51,8 +55,14 @@ extern const struct site failed_frame_site;
 
 void stack_create(instance *rt);
 void stack_destroy(instance *rt);
-/* The engine sees to it that `resuming` leads to the resuming site. `unit` is any that lasts. */
-void stack_set_barrier(instance *rt, const void *barrier, const void *resuming, struct unit *unit);
+
+/* The engine sees to it that the last two lead to the resuming site and to failed_frame_site. */
+struct return_addresses {
+  const void *barrier, *resuming, *failed;
+};
+
+/* `unit` is any that lasts. */
+void stack_set_addresses(instance *rt, struct return_addresses addresses, struct unit *unit);
 
 /* Drops the whole continuation. */
 static inline void stack_reset(instance *rt) {
@@ -62,7 +72,6 @@ static inline void stack_reset(instance *rt) {
 
 static inline const struct site *site_at(const instance *rt, value return_address) {
   const struct stack *stack = rt->stack;
-  if (return_address.bits == (uintptr_t)&failed_frame_site) return &failed_frame_site;
   if (stack->sites) return stack->sites[(return_address.bits - stack->code_start) / SITE_SPACING];
   return ((const struct site *const *)(uintptr_t)return_address.bits)[-1];
 }
@@ -73,7 +82,8 @@ static inline const struct site *frame_site(const instance *rt, const value *fra
 }
 
 static inline size_t chain_depth(value frames) {
-  return is_true(frames) ? ((const struct frame_object *)as_object(frames))->depth : 0;
+  if (!is_true(frames)) return 0;
+  return (size_t)fixnum_value(((const struct frame_object *)as_object(frames))->depth);
 }
 
 static inline size_t stack_depth_in_heap(const instance *rt) {

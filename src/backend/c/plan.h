@@ -5,10 +5,7 @@
 #ifndef RINGTAIL_BACKEND_C_PLAN_H
 #define RINGTAIL_BACKEND_C_PLAN_H
 
-#include "compiler/graph.h"
-
-/* The first of a program's words: the functions of the library that emitted code calls. */
-enum service { SERVICE_ATTEND, SERVICE_FAIL, SERVICE_BOX, SERVICE_STORE, SERVICE_COUNT };
+#include "backend/sequences.h"
 
 /* A call of another version, or a use of a closure that it is the entry of. */
 struct mention {

@@ -18,21 +18,11 @@ static const struct {
     FIELD("AT_SHALLOW_CHECK", shallow_check),
     FIELD("AT_STACK_POINTER", stack_pointer),
     FIELD("AT_REGISTERS", registers),
-    {"AT_BOXED_NUMBER", offsetof(struct boxed_flonum, number)},
-    CONSTANT(NURSERY_RESERVE),
-    CONSTANT(POINTER_MASK),
     CONSTANT(TAG_CLOSURE),
-    CONSTANT(TAG_OBJECT),
-    CONSTANT(HEADER_KIND_SHIFT),
-    CONSTANT(OBJECT_FLONUM),
-    CONSTANT(FLONUM_MASK),
-    CONSTANT(FLONUM_TAG),
-    CONSTANT(FLONUM_ROTATION),
-    CONSTANT(FLONUM_BIAS),
     CONSTANT(SERVICE_ATTEND),
     CONSTANT(SERVICE_FAIL),
     CONSTANT(SERVICE_BOX),
-    CONSTANT(SERVICE_STORE),
+    CONSTANT(SERVICE_REMEMBER),
 };
 
 /* The warnings that are switched off concern paths that a check has ruled out, and tests of
@@ -107,23 +97,7 @@ static const char helpers[] =
     "\n"
     "#define AS_FLOAT(x) ((union { word bits; double number; }){.bits = (x)}.number)\n"
     "#define AS_BITS(x) ((union { word bits; double number; }){.number = (x)}.bits)\n"
-    "#define IS_SELF_TAGGED(v) (((v) & FLONUM_MASK) == FLONUM_TAG)\n"
-    "#define IS_BOXED_FLOAT(v) \\\n"
-    "  (((v) & POINTER_MASK) == TAG_OBJECT && \\\n"
-    "   (uint8_t)(WORD((v) - TAG_OBJECT) >> HEADER_KIND_SHIFT) == OBJECT_FLONUM)\n"
     "#define ROTATE(x, left) ((x) << (left) | (x) >> (64 - (left)))\n"
-    "#define SELF_TAG(x) (ROTATE(AS_BITS(x) + FLONUM_BIAS, FLONUM_ROTATION) + FLONUM_TAG)\n"
-    "#define UNBOX(v) \\\n"
-    "  AS_FLOAT(USUALLY(IS_SELF_TAGGED(v)) \\\n"
-    "               ? ROTATE((v) - FLONUM_TAG, 64 - FLONUM_ROTATION) - FLONUM_BIAS \\\n"
-    "               : WORD((v) - TAG_OBJECT + AT_BOXED_NUMBER))\n"
-    "#define IS_YOUNG(address) (rt - (address) <= NURSERY_RESERVE)\n"
-    "#define STORE_VALUE(address, v) \\\n"
-    "  if (RARELY(!IS_YOUNG(address) && IS_YOUNG(v))) { \\\n"
-    "    HEAP_TOP = hp, ((void (*)(word, word, word))words[SERVICE_STORE])(rt, address, v); \\\n"
-    "  } else { \\\n"
-    "    WORD(address) = v; \\\n"
-    "  }\n"
     "\n"
     "INLINE word truncate_float(double x) {\n"
     "  return (word)(x > -0x1p63 && x < 0x1p63 ? (int64_t)x : INT64_MIN);\n"
@@ -148,9 +122,14 @@ static const char helpers[] =
     "  ((void (*)(word))words[SERVICE_ATTEND])(rt);\n"
     "}\n"
     "\n"
-    "COLD word box(word rt, word *sp, word hp, int site, double x) {\n"
+    "COLD word box(word rt, word *sp, word hp, int site, word bits) {\n"
     "  TO_LIBRARY(site);\n"
-    "  return ((word(*)(word, double))words[SERVICE_BOX])(rt, x);\n"
+    "  return ((word(*)(word, word))words[SERVICE_BOX])(rt, bits);\n"
+    "}\n"
+    "\n"
+    "COLD void remember(word rt, word hp, word slot) {\n"
+    "  HEAP_TOP = hp;\n"
+    "  ((void (*)(word, word))words[SERVICE_REMEMBER])(rt, slot);\n"
     "}\n"
     "\n"
     "COLD __attribute__((noreturn)) void fail(word rt, word *sp, word hp, int site) {\n"

@@ -55,9 +55,9 @@ static uint64_t used_registers(const struct planned_version *planned) {
 }
 
 static void write_locals(struct writer *w, const struct part *part) {
-  uint64_t registers = 1 << RESULT_REGISTER;
+  uint64_t registers = 1 << RESULT_REGISTER | 1U << SCRATCH_REGISTER;
   FOR_EACH (i, part->versions) registers |= used_registers(version_at(w, part->versions.items[i]));
-  put(w, "  word *sp = (word *)STACK_POINTER, hp = HEAP_TOP, t UNUSED;\n  int64_t exact UNUSED;\n");
+  put(w, "  word *sp = (word *)STACK_POINTER, hp = HEAP_TOP;\n  int64_t exact UNUSED;\n");
   for (; registers; registers &= registers - 1) {
     unsigned number = (unsigned)__builtin_ctzll(registers);
     put(w, "  %s %s UNUSED = 0;\n", number < FIRST_FLOAT_REGISTER ? "word" : "double",

@@ -20,22 +20,26 @@ void put(struct writer *w, const char *format, ...) {
   va_end(arguments);
 }
 
-static bool is_float_register(unsigned number) { return number >= FIRST_FLOAT_REGISTER; }
-
-static bool in_float_register(struct operand operand) {
-  return operand.kind == OPERAND_REGISTER && is_float_register(operand.index);
-}
-
 const char *register_name(struct writer *w, unsigned number) {
-  if (is_float_register(number))
+  if (number == INSTANCE_REGISTER) return "rt";
+  if (number >= FIRST_FLOAT_REGISTER)
     return arena_format(w->arena, "f%u", number - FIRST_FLOAT_REGISTER);
   return arena_format(w->arena, "r%u", number);
+}
+
+static const char *memory_text(struct writer *w, struct operand memory, size_t size) {
+  static const char *const units[] = {[1] = "BYTE", [2] = "QUARTER", [4] = "HALF", [8] = "WORD"};
+  const char *base = register_name(w, memory.index);
+  if (memory.added) base = arena_format(w->arena, "%s + r%u", base, memory.added - 1U);
+  return arena_format(w->arena, "%s(%s %c %" PRId64 ")", units[size], base,
+                      memory.bits < 0 ? '-' : '+', imaxabs(memory.bits));
 }
 
 /* An expression for the bits of an operand, of type `word`. */
 static const char *word_of(struct writer *w, struct operand operand) {
   if (operand.kind == OPERAND_SLOT) return arena_format(w->arena, "sp[%" PRIu32 "]", operand.index);
-  if (in_float_register(operand))
+  if (operand.kind == OPERAND_MEMORY) return memory_text(w, operand, WORD_SIZE);
+  if (is_float_register(operand))
     return arena_format(w->arena, "AS_BITS(%s)", register_name(w, operand.index));
   if (operand.kind == OPERAND_REGISTER) return register_name(w, operand.index);
   if (is_address(operand))
@@ -45,12 +49,12 @@ static const char *word_of(struct writer *w, struct operand operand) {
 }
 
 static const char *float_of(struct writer *w, struct operand operand) {
-  if (in_float_register(operand)) return register_name(w, operand.index);
+  if (is_float_register(operand)) return register_name(w, operand.index);
   return arena_format(w->arena, "AS_FLOAT(%s)", word_of(w, operand));
 }
 
 static void assign(struct writer *w, struct operand to, const char *expression, bool is_float) {
-  if (in_float_register(to))
+  if (is_float_register(to))
     put(w, is_float ? "%s = %s;" : "%s = AS_FLOAT(%s);", register_name(w, to.index), expression);
   else
     put(w, is_float ? "%s = AS_BITS(%s);" : "%s = %s;", word_of(w, to), expression);
@@ -59,15 +63,15 @@ static void assign(struct writer *w, struct operand to, const char *expression, 
 void write_saves(struct writer *w, uint64_t registers) {
   for (; registers; registers &= registers - 1) {
     unsigned number = (unsigned)__builtin_ctzll(registers);
-    put(w, is_float_register(number) ? "SAVED(%u) = AS_BITS(%s); " : "SAVED(%u) = %s; ", number,
-        register_name(w, number));
+    put(w, number >= FIRST_FLOAT_REGISTER ? "SAVED(%u) = AS_BITS(%s); " : "SAVED(%u) = %s; ",
+        number, register_name(w, number));
   }
 }
 
 void write_restores(struct writer *w, uint64_t registers) {
   for (; registers; registers &= registers - 1) {
     unsigned number = (unsigned)__builtin_ctzll(registers);
-    put(w, is_float_register(number) ? "%s = AS_FLOAT(SAVED(%u)); " : "%s = SAVED(%u); ",
+    put(w, number >= FIRST_FLOAT_REGISTER ? "%s = AS_FLOAT(SAVED(%u)); " : "%s = SAVED(%u); ",
         register_name(w, number), number);
   }
 }
@@ -102,7 +106,7 @@ static const char *const formulas[] = {
     [OP_FLOAT_TO_BITS] = "$",
     [OP_SINGLE_TO_FLOAT] = "(double)(single){.bits = (uint32_t)$}.number",
     [OP_FLOAT_TO_SINGLE] = "(single){.number = (float)@}.bits",
-    [OP_UNBOX_FLOAT] = "UNBOX($)",
+    [OP_ROTATE_LEFT] = "ROTATE($, $)",
 };
 
 static const char *const comparisons[] = {
@@ -137,28 +141,18 @@ static const char *expression(struct writer *w, const char *const *table, size_t
   return arena_format(w->arena, "%s%s", result, rest);
 }
 
-static const char *condition(struct writer *w, const struct instruction *test) {
-  return expression(w, comparisons, COUNT_OF(comparisons), test->comparison, test);
-}
-
-static const char *address_of(struct writer *w, const struct instruction *access) {
-  const struct operand *operands = access->operands;
-  const char *base = operands[0].kind == OPERAND_NONE ? "rt" : word_of(w, operands[0]);
-  if (operands[1].kind != OPERAND_NONE)
-    base = arena_format(w->arena, "%s + %s", base, word_of(w, operands[1]));
-  int64_t offset = access->offset;
-  return arena_format(w->arena, "%s %c %" PRId64, base, offset < 0 ? '-' : '+', imaxabs(offset));
-}
-
-static const char *memory_of(struct writer *w, const struct instruction *access) {
-  static const char *const units[] = {[1] = "BYTE", [2] = "QUARTER", [4] = "HALF", [8] = "WORD"};
-  return arena_format(w->arena, "%s(%s)", units[access->size], address_of(w, access));
+static const char *condition(struct writer *w, struct test test) {
+  struct instruction branch = {
+      .operation = OP_BRANCH, .offset = test.mask, .operands = (struct operand[]){test.a, test.b}};
+  const char *text = expression(w, comparisons, COUNT_OF(comparisons), test.comparison, &branch);
+  return test.is_negated ? arena_format(w->arena, "!(%s)", text) : text;
 }
 
 static void write_store(struct writer *w, const struct instruction *store) {
   static const char *const casts[] = {
       [1] = "(uint8_t)", [2] = "(uint16_t)", [4] = "(uint32_t)", [8] = ""};
-  put(w, "%s = %s%s;", memory_of(w, store), casts[store->size], word_of(w, store->operands[2]));
+  put(w, "%s = %s%s;", memory_text(w, memory_of(store), store->size), casts[store->size],
+      word_of(w, store->operands[2]));
 }
 
 static size_t site_index(const struct writer *w, const struct instruction *instruction) {
@@ -177,7 +171,8 @@ static void write_failure(struct writer *w, const struct instruction *check) {
   for (uint32_t i = 0; i < failure->count; i++)
     if (failure->operands[i].kind == OPERAND_REGISTER)
       registers |= (uint64_t)1 << failure->operands[i].index;
-  if (check->operation == OP_CHECK) put(w, "if (RARELY(!(%s))) ", condition(w, check));
+  if (check->operation == OP_CHECK)
+    put(w, "if (RARELY(%s)) ", condition(w, negation(test_of(check))));
   put(w, "{ ");
   write_saves(w, registers);
   put(w, "fail(rt, sp, hp, %zu); }", site_index(w, check));
@@ -198,14 +193,6 @@ static void write_poll(struct writer *w, const struct instruction *poll, const c
   put(w, "attend(rt, sp, hp, %zu); ", site_index(w, poll));
   write_restores(w, poll->site->live_registers);
   put(w, "FROM_LIBRARY(); }");
-}
-
-static void write_box(struct writer *w, const struct instruction *box) {
-  const char *number = float_of(w, box->operands[0]);
-  put(w, "t = SELF_TAG(%s);\n  if (RARELY(!IS_SELF_TAGGED(t))) { ", number);
-  write_saves(w, trail_bit(box->site));
-  put(w, "t = box(rt, sp, hp, %zu, %s); hp = HEAP_TOP; }\n  ", site_index(w, box), number);
-  assign(w, box->result, "t", false);
 }
 
 static void write_leaf_call(struct writer *w, const struct instruction *call) {
@@ -249,8 +236,8 @@ static void write_call(struct writer *w, const struct instruction *call) {
   put(w, "\np%" PRIu32 ":;", point);
 }
 
-static const char *label(struct writer *w, const struct block *block) {
-  return arena_format(w->arena, "v%" PRIu32 "_%" PRIu32, w->index, block->index);
+static const char *label_name(struct writer *w, label target) {
+  return arena_format(w->arena, "v%" PRIu32 "_%" PRIu32, w->index, target);
 }
 
 static bool falls_through(const struct block *block, size_t successor) {
@@ -266,31 +253,22 @@ static void write_branch(struct writer *w, const struct block *block,
                          const struct instruction *branch) {
   size_t plain = plain_successor(block);
   const struct block *taken = block->successors[!plain], *other = block->successors[plain];
-  const char *test = condition(w, branch);
-  if (!plain) test = arena_format(w->arena, "!(%s)", test);
+  const char *test = condition(w, plain ? test_of(branch) : negation(test_of(branch)));
   if (taken->cold != other->cold)
     test = arena_format(w->arena, "%s(%s)", taken->cold ? "RARELY" : "USUALLY", test);
-  put(w, "if (%s) { goto %s; }", test, label(w, taken));
+  put(w, "if (%s) { goto %s; }", test, label_name(w, taken->index));
 }
 
 static void write_try(struct writer *w, const struct block *block,
                       const struct instruction *attempt, const char *name) {
   put(w, "if (RARELY(__builtin_%s_overflow(SIGNED(%s), SIGNED(%s), &exact))) { goto %s; }\n  ",
       name, word_of(w, attempt->operands[0]), word_of(w, attempt->operands[1]),
-      label(w, block->successors[1]));
+      label_name(w, successor_label(block, 1)));
   assign(w, attempt->result, "(word)exact", false);
 }
 
-static void write_try_unbox(struct writer *w, const struct block *block,
-                            const struct instruction *attempt) {
-  const char *v = word_of(w, attempt->operands[0]);
-  put(w, "if (RARELY(!IS_SELF_TAGGED(%s)) && !IS_BOXED_FLOAT(%s)) { goto %s; }\n  ", v, v,
-      label(w, block->successors[1]));
-  assign(w, attempt->result, arena_format(w->arena, "UNBOX(%s)", v), true);
-}
-
 static void write_move(struct writer *w, struct operand to, struct operand from) {
-  bool is_float = in_float_register(from);
+  bool is_float = is_float_register(from);
   assign(w, to, is_float ? float_of(w, from) : word_of(w, from), is_float);
 }
 
@@ -301,22 +279,26 @@ static void write_instruction(struct writer *w, const struct graph *graph,
   enum operation operation = instruction->operation;
   switch (operation) {
   case OP_MOVE: write_move(w, instruction->result, operands[0]); break;
-  case OP_LOAD: assign(w, instruction->result, memory_of(w, instruction), false); break;
-  case OP_STORE: write_store(w, instruction); break;
-  case OP_STORE_VALUE:
-    put(w, "STORE_VALUE(%s, %s);", address_of(w, instruction), word_of(w, operands[2]));
+  case OP_LOAD:
+    assign(w, instruction->result, memory_text(w, memory_of(instruction), instruction->size),
+           false);
     break;
+  case OP_STORE: write_store(w, instruction); break;
+  case OP_STORE_VALUE: add_store_with_barrier(&w->s, instruction); break;
   case OP_ALLOCATE:
     put(w, "%s = hp + %s; hp += %" PRId32 ";", word_of(w, instruction->result),
         word_of(w, operands[0]), instruction->offset);
     break;
-  case OP_BOX_FLOAT: write_box(w, instruction); break;
+  case OP_BOX_FLOAT: add_boxing(&w->s, instruction); break;
+  case OP_UNBOX_FLOAT:
+  case OP_TRY_UNBOX: add_unboxing(&w->s, instruction); break;
   case OP_CHECK:
   case OP_FAIL: write_failure(w, instruction); break;
   case OP_POLL: write_poll(w, instruction, "hp >= HEAP_CHECK"); break;
   case OP_CHECK_STACK: write_poll(w, instruction, "(word)sp < STACK_CHECK"); break;
   case OP_TRY_STACK:
-    put(w, "if (RARELY((word)sp < SHALLOW_CHECK)) { goto %s; }", label(w, block->successors[1]));
+    put(w, "if (RARELY((word)sp < SHALLOW_CHECK)) { goto %s; }",
+        label_name(w, successor_label(block, 1)));
     break;
   case OP_CALL_LEAF: write_leaf_call(w, instruction); break;
   case OP_CALL: write_call(w, instruction); break;
@@ -332,12 +314,58 @@ static void write_instruction(struct writer *w, const struct graph *graph,
   case OP_TRY_ADD: write_try(w, block, instruction, "add"); break;
   case OP_TRY_SUBTRACT: write_try(w, block, instruction, "sub"); break;
   case OP_TRY_MULTIPLY: write_try(w, block, instruction, "mul"); break;
-  case OP_TRY_UNBOX: write_try_unbox(w, block, instruction); break;
   default: {
     const char *text = expression(w, formulas, COUNT_OF(formulas), operation, instruction);
-    assign(w, instruction->result, text, in_float_register(instruction->result));
+    assign(w, instruction->result, text, is_float_register(instruction->result));
   }
   }
+}
+
+/* A sequence is one line. Its detours stand where they are taken. */
+
+static struct writer *writer_of(struct sequencer *s) { return (struct writer *)s; }
+
+static void add_step(struct sequencer *s, const struct instruction *step) {
+  struct writer *w = writer_of(s);
+  write_instruction(w, w->plan->versions.items[w->index]->graph, w->block, step);
+  put(w, " ");
+}
+
+static void jump(struct sequencer *s, struct test test, label target) {
+  struct writer *w = writer_of(s);
+  if (test.a.kind == OPERAND_NONE)
+    put(w, "goto %s; ", label_name(w, target));
+  else
+    put(w, "if (%s) { goto %s; } ", condition(w, test), label_name(w, target));
+}
+
+static void bind(struct sequencer *s, label target) {
+  put(writer_of(s), "%s:; ", label_name(writer_of(s), target));
+}
+
+static label make_label(struct sequencer *s) { return writer_of(s)->label_count++; }
+
+static label take_detour(struct sequencer *s, struct test test,
+                         const struct instruction *instruction, detour_writer *write) {
+  struct writer *w = writer_of(s);
+  struct detour detour = {write, instruction, w->block, .resume = make_label(s)};
+  put(w, "if (RARELY(%s)) { ", condition(w, test));
+  write(s, &detour);
+  put(w, "} ");
+  return detour.resume;
+}
+
+static void serve(struct sequencer *s, enum service service,
+                  const struct instruction *instruction) {
+  struct writer *w = writer_of(s);
+  if (service == SERVICE_REMEMBER) {
+    put(w, "remember(rt, hp, r%d); ", SCRATCH_REGISTER);
+    return;
+  }
+  INVARIANT(service == SERVICE_BOX);
+  write_saves(w, trail_bit(instruction->site));
+  put(w, "r%d = box(rt, sp, hp, %zu, r%d); hp = HEAP_TOP; ", SCRATCH_REGISTER,
+      site_index(w, instruction), SCRATCH_REGISTER);
 }
 
 static bool needs_no_statement(const struct instruction *instruction) {
@@ -360,13 +388,15 @@ static const bool *find_labelled_blocks(struct writer *w, const struct graph *gr
 
 void write_version(struct writer *w, uint32_t index) {
   const struct graph *graph = w->plan->versions.items[index]->graph;
+  w->s = (struct sequencer){add_step, jump, bind, take_detour, serve, make_label};
   w->index = index;
+  w->label_count = (label)graph->blocks.count;
   w->next_return = w->layout->placements[index].first_return;
   const bool *labelled = find_labelled_blocks(w, graph);
   put(w, "v%" PRIu32 ":\n", index);
   FOR_EACH (b, graph->blocks) {
-    const struct block *block = graph->blocks.items[b];
-    if (labelled[b]) put(w, "%s:\n", label(w, block));
+    const struct block *block = w->block = graph->blocks.items[b];
+    if (labelled[b]) put(w, "%s:\n", label_name(w, block->index));
     FOR_EACH (i, block->instructions) {
       if (needs_no_statement(&block->instructions.items[i])) continue;
       put(w, "  ");
@@ -375,6 +405,6 @@ void write_version(struct writer *w, uint32_t index) {
     }
     size_t plain = plain_successor(block);
     if (block->successors[0] && !falls_through(block, plain))
-      put(w, "  goto %s;\n", label(w, block->successors[plain]));
+      put(w, "  goto %s;\n", label_name(w, successor_label(block, plain)));
   }
 }

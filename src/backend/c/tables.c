@@ -320,15 +320,11 @@ static void link_trees(instance *rt, void *context) {
   }
 }
 
-static value box(instance *rt, double number) { return make_flonum(rt, number); }
-
-static void store(instance *rt, value *slot, value v) { heap_store(rt, slot, v); }
-
 value link_emitted_program(instance *rt, const struct emitted_program *program) {
   program->words[SERVICE_ATTEND] = (uintptr_t)instance_attend;
   program->words[SERVICE_FAIL] = (uintptr_t)raise_failure;
-  program->words[SERVICE_BOX] = (uintptr_t)box;
-  program->words[SERVICE_STORE] = (uintptr_t)store;
+  program->words[SERVICE_BOX] = (uintptr_t)box_float_bits;
+  program->words[SERVICE_REMEMBER] = (uintptr_t)heap_remember_slot;
   rt->engine_state = (void *)program->parts;
 
   struct shipped *shipped = shipped_program(rt);

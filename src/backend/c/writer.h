@@ -28,6 +28,7 @@ struct layout divide_into_parts(const struct plan *plan);
 struct bytes write_tables(const struct plan *plan, const struct layout *layout);
 
 struct writer {
+  struct sequencer s; /* first; statements.c's */
   FILE *out;
   const struct plan *plan;
   const struct layout *layout;
@@ -37,6 +38,8 @@ struct writer {
   ARRAY(uint64_t) closure_calls; /* each set of registers that a call of a closure passes */
   /* Of the version: */
   uint32_t index, next_return;
+  const struct block *block;
+  label label_count;
 };
 
 /* statements.c */

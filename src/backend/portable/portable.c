@@ -13,8 +13,10 @@ const struct target portable_target = {
 
 static void create(instance *rt) {
   struct step *steps = NEW_ARRAY(&rt->permanent, struct step, 2);
-  steps[0] = steps[1] = (struct step){.kind = STEP_BARRIER, .site = &rt->stack->resuming_site};
-  stack_set_barrier(rt, &steps[0], &steps[1], rt->compiler->unit);
+  steps[0] = (struct step){.kind = STEP_BARRIER, .site = &rt->stack->resuming_site};
+  steps[1] = (struct step){.kind = STEP_BARRIER, .site = &failed_frame_site};
+  stack_set_addresses(rt, (struct return_addresses){steps, steps + 1, steps + 2},
+                      rt->compiler->unit);
 }
 
 static value run(instance *rt, value closure, size_t count) {

@@ -4,13 +4,13 @@
 #include "cli/subcommands.h"
 #include "report/diagnostic.h"
 #include "runtime/engine.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <unistr.h>
@@ -196,7 +196,7 @@ static void take_turn(instance *rt, void *context) {
 /* It has a group of its own, so that what the program starts can be ended with it. */
 static int become_adapter(struct relay *r, int pipes[PIPE_COUNT][2]) {
   setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  process_end_with_parent();
   (void)signal(SIGINT, SIG_DFL);
   engine_survive_fork(r->rt);
   dup2(pipes[OUTPUT][1], STDOUT_FILENO);

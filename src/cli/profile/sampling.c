@@ -12,11 +12,10 @@
 #include "runtime/condition.h"
 #include "runtime/engine.h"
 #include "runtime/heap.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
   LEAST_MEAN_NANOSECONDS = 700000,
@@ -26,7 +25,6 @@ enum {
   PARTS_OF_ALLOCATION = 2000,
   GAP_TO_COST = 60,
   SIGNAL_STACK_SIZE = 1 << 16,
-  NANOSECONDS_PER_SECOND = 1000000000,
 };
 
 /* The processor's clock never interrupts a wait, but ticks only every few milliseconds. */
@@ -40,7 +38,7 @@ struct sampling {
   uint64_t random;
   uint64_t cost; /* of a sample, in nanoseconds */
 
-  timer_t timers[TIMER_COUNT];
+  struct thread_timer timers[TIMER_COUNT];
   enum timer_kind armed;
   struct snapshot snapshot;
   uint64_t signal_time, apart_at_signal; /* the second is the time_apart */
@@ -96,12 +94,10 @@ static uint64_t draw_time(struct sampling *s, uint64_t late) {
 }
 
 static void arm(struct sampling *s, enum timer_kind kind) {
-  struct itimerspec once = {.it_value = {(time_t)(s->gap / NANOSECONDS_PER_SECOND),
-                                         (long)(s->gap % NANOSECONDS_PER_SECOND)}};
   s->armed = s->rt->foreign ? BY_PROCESSOR : kind; /* whose waits may not expect a signal */
   s->wall_time = nanoseconds_now();
   s->processor_time = processor_nanoseconds();
-  timer_settime(s->timers[s->armed], 0, &once, NULL);
+  thread_timer_start(s->timers[s->armed], s->gap);
 }
 
 /* Gives the processor time since the gap began. */
@@ -164,12 +160,10 @@ static void count_the_rest(instance *rt, void *context) {
 }
 
 static size_t create_timers(struct sampling *s) {
-  static const clockid_t clocks[TIMER_COUNT] = {CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID};
-  struct sigevent event = {
-      .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF, .sigev_value.sival_ptr = s};
-  event._sigev_un._tid = gettid();
   size_t count = 0;
-  while (count < TIMER_COUNT && !timer_create(clocks[count], &event, &s->timers[count])) count++;
+  while (count < TIMER_COUNT &&
+         thread_timer_create(&s->timers[count], count == BY_PROCESSOR, SIGPROF, s))
+    count++;
   return count;
 }
 
@@ -194,7 +188,7 @@ static bool run_with_timers(struct sampling *s, void (*run)(instance *, void *),
     report_error(rt, stderr, "cannot get a timer: %s", strerror(errno));
   }
   (void)signal(SIGPROF, SIG_IGN);
-  while (timer_count) timer_delete(s->timers[--timer_count]);
+  while (timer_count) thread_timer_delete(s->timers[--timer_count]);
   sigaltstack(&usual_stack, NULL);
   return can_run;
 }

@@ -13,9 +13,10 @@ static void copy_words(const struct stack *stack, value *to, const value *from, 
 
 void take_snapshot(const instance *rt, const void *context, struct snapshot *snapshot) {
   const struct stack *stack = rt->stack;
-  const value *top = rt->stack_pointer;
-  memcpy(snapshot->registers, rt->registers, sizeof rt->registers);
-  snapshot->address = rt->engine->probe->read_context(rt, context, &top, snapshot->registers);
+  snapshot->found.top = rt->stack_pointer;
+  memcpy(snapshot->found.registers, rt->registers, sizeof rt->registers);
+  snapshot->is_in_code = rt->engine->probe->read_context(rt, context, &snapshot->found);
+  const value *top = snapshot->found.top;
   snapshot->chain = rt->roots[ROOT_CONTINUATION];
   snapshot->count = 0;
   if ((const char *)top < stack->mapping || top > stack->base) return; /* on the C stack */
@@ -47,8 +48,8 @@ static bool add_frame(struct reading *r, const struct site *site, uint64_t trail
 static bool add_frame_at(struct reading *r, const struct site *site, const value *slots) {
   if (site->trail_location == TRAIL_IN_SLOT) return add_frame(r, site, slots[site->trail].bits);
   if (site->trail_location == TRAIL_CONSTANT || r->count) return add_frame(r, site, 0);
-  return site->trail < COUNT_OF(r->snapshot->registers) &&
-         add_frame(r, site, r->snapshot->registers[site->trail]);
+  return site->trail < COUNT_OF(r->snapshot->found.registers) &&
+         add_frame(r, site, r->snapshot->found.registers[site->trail]);
 }
 
 /* Reads the frames from `at` that fit before `end`. Gives where it stopped, or SIZE_MAX at what is
@@ -56,9 +57,7 @@ static bool add_frame_at(struct reading *r, const struct site *site, const value
 static size_t read_frames(struct reading *r, size_t at, size_t end) {
   const value *words = r->snapshot->words;
   while (at < end) {
-    const struct site *site = words[at].bits == (uintptr_t)&failed_frame_site
-                                  ? &failed_frame_site
-                                  : r->rt->engine->probe->find_site(r->rt, words[at].bits);
+    const struct site *site = r->rt->engine->probe->find_site(r->rt, words[at].bits);
     if (!site) return SIZE_MAX;
     if (at + 1 + site->frame_size > end) break;
     if (site->place && !add_frame_at(r, site, words + at + 1)) return SIZE_MAX;
@@ -84,11 +83,10 @@ static bool read_snapshot(struct reading *r) {
   const struct snapshot *snapshot = r->snapshot;
   bool has_gap = snapshot->count == COUNT_OF(snapshot->words);
   size_t at = WORDS_PAST_TOP, end = has_gap ? LATEST_WORDS : snapshot->count;
-  if (snapshot->address) {
-    size_t pushed;
-    const struct spot *spot = r->rt->engine->probe->find_spot(r->rt, snapshot->address, &pushed);
+  if (snapshot->is_in_code) {
+    const struct spot *spot = snapshot->found.spot;
     if (!spot) return false;
-    at += pushed + (spot->has_frame ? spot->site.frame_size : 0);
+    if (spot->has_frame) at += spot->site.frame_size;
     if (at > end || at < spot->site.frame_size ||
         !add_frame_at(r, &spot->site, snapshot->words + at - spot->site.frame_size))
       return false;

@@ -9,12 +9,12 @@
 enum { WORDS_PAST_TOP = 32, LATEST_WORDS = 512, OLDEST_WORDS = 1536 };
 
 struct snapshot {
-  uintptr_t address; /* in native code, or zero */
+  bool is_in_code;
+  struct interruption found;
   /* From a little past the top of the stack to its base. If they fill the array, some are missing
    * after the latest. */
   value words[LATEST_WORDS + OLDEST_WORDS];
   size_t count;
-  uint64_t registers[4 * REGISTER_LIMIT];
   value chain;
 };
 

@@ -1,5 +1,5 @@
 /* Address space, through mmap. */
-#include "runtime/memory.h"
+#include "system/system.h"
 
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -51,13 +51,3 @@ size_t memory_address_limit(void) {
 }
 
 size_t memory_physical(void) { return (size_t)sysconf(_SC_PHYS_PAGES) * page_size(); }
-
-const char *memory_size_text(struct arena *arena, size_t size) {
-  static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
-  double amount = (double)size;
-  size_t unit = 0;
-  for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++) amount /= 1024;
-  size_t tenths = (size_t)(amount * 10);
-  if (tenths % 10 == 0) return arena_format(arena, "%zu %s", tenths / 10, units[unit]);
-  return arena_format(arena, "%zu.%zu %s", tenths / 10, tenths % 10, units[unit]);
-}

@@ -1,9 +1,8 @@
 /* Finds what native code was doing when a signal came: see runtime/sampler.h. */
-#include "backend/x86_64/native.h"
+#include "backend/native/machine.h"
 
 #include "runtime/sampler.h"
-
-#include <ucontext.h>
+#include "system/system.h"
 
 /* For one piece of code, in order. Each runs up to the next. */
 struct spot_table {
@@ -38,8 +37,7 @@ static bool is_code(const struct native *native, uintptr_t address) {
   return address - (uintptr_t)native->executable < native->used;
 }
 
-static const struct spot *find_spot(const instance *rt, uintptr_t address, size_t *pushed) {
-  const struct native *native = native_of(rt);
+static struct spot_range find_range(const struct native *native, uintptr_t address) {
   const struct spot_table *table =
       map_get(&native->spot_tables, granule_key(address - (uintptr_t)native->executable));
   size_t low = 0;
@@ -50,8 +48,7 @@ static const struct spot *find_spot(const instance *rt, uintptr_t address, size_
     else
       high = middle;
   }
-  *pushed = low ? table->items[low - 1].pushed : 0;
-  return low ? table->items[low - 1].spot : NULL;
+  return low ? table->items[low - 1] : (struct spot_range){0};
 }
 
 static const struct site *find_site(const instance *rt, uintptr_t return_address) {
@@ -59,19 +56,28 @@ static const struct site *find_site(const instance *rt, uintptr_t return_address
   return is_code(native, return_address) ? *site_entry(native, (const void *)return_address) : NULL;
 }
 
-static uintptr_t read_context(const instance *rt, const void *context, const value **stack_pointer,
-                              uint64_t *registers) {
-  static const uint8_t places[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI,
-                                   REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13};
-  const greg_t *machine = ((const ucontext_t *)context)->uc_mcontext.gregs;
-  if (!is_code(native_of(rt), (uintptr_t)machine[REG_RIP])) return 0;
-  *stack_pointer = (const value *)machine[REG_RSP];
-  for (uint32_t i = 0; i < GENERAL_REGISTER_COUNT; i++)
-    registers[i] = (uint64_t)machine[places[machine_register(i)]];
-  fpregset_t vectors = ((const ucontext_t *)context)->uc_mcontext.fpregs;
-  for (uint32_t i = 0; i < FLOAT_REGISTER_COUNT; i++)
-    memcpy(&registers[FIRST_FLOAT_REGISTER + i], &vectors->_xmm[i], WORD_SIZE);
-  return (uintptr_t)machine[REG_RIP];
+/* No table is being changed, since no C is running. A return address that is in the link register
+ * has a word kept for it, and is put there. */
+static bool read_context(const instance *rt, const void *context, struct interruption *found) {
+  struct machine_registers registers;
+  read_signal_context(context, &registers);
+  if (!is_code(native_of(rt), registers.next_instruction)) return false;
+  struct spot_range range = find_range(native_of(rt), registers.next_instruction);
+  value *top = (value *)(uintptr_t)registers.general[machine_register(STACK_REGISTER)];
+  if (native_machine.has_link_register && range.spot && !range.pushed) {
+    if (range.spot->has_frame)
+      top++;
+    else
+      top->bits = registers.link;
+  }
+  found->spot = range.spot;
+  found->top = top + range.pushed;
+  for (uint32_t i = 0; i < native_machine.target.general_count; i++)
+    found->registers[i] = registers.general[machine_register(i)];
+  for (uint32_t i = 0; i < native_machine.target.float_count; i++)
+    found->registers[FIRST_FLOAT_REGISTER + i] =
+        registers.floats[machine_register(FIRST_FLOAT_REGISTER + i)];
+  return true;
 }
 
-const struct probe native_probe = {read_context, find_spot, find_site};
+const struct probe native_probe = {read_context, find_site};

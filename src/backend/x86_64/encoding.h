@@ -1,11 +1,8 @@
-/* An assembler for the part of x86-64 that the back end uses.
- *
- * Code is assembled twice. The first pass writes nothing, and takes every jump and every alignment
- * at its longest. The second knows the address of the code and which jumps can be short. */
-#ifndef RINGTAIL_BACKEND_X86_64_ASSEMBLER_H
-#define RINGTAIL_BACKEND_X86_64_ASSEMBLER_H
+/* The part of x86-64 that the back end uses. */
+#ifndef RINGTAIL_BACKEND_X86_64_ENCODING_H
+#define RINGTAIL_BACKEND_X86_64_ENCODING_H
 
-#include "runtime/arena.h"
+#include "backend/native/machine.h"
 
 enum machine_register {
   RAX,
@@ -96,9 +93,9 @@ enum opcode {
 
 /* What goes in the place of a register, for opcodes that are shared. */
 enum arithmetic { ALU_ADD, ALU_OR, ALU_AND = 4, ALU_SUB, ALU_XOR, ALU_CMP };
-enum { SHIFT_ROL, SHIFT_ROR, SHIFT_SHL = 4, SHIFT_SHR, SHIFT_SAR = 7, SHIFT_VECTOR_LEFT = 6 };
+enum { SHIFT_ROL, SHIFT_SHL = 4, SHIFT_SHR, SHIFT_SAR = 7, SHIFT_VECTOR_LEFT = 6 };
 enum { UNARY_IMUL = 5, UNARY_DIV, UNARY_IDIV };
-enum { INDIRECT_CALL = 2, INDIRECT_JUMP = 4 };
+enum { INDIRECT_CALL = 2, INDIRECT_JUMP = 4, INDIRECT_PUSH = 6 };
 enum {
   X86_TEST_AL = 0xa8,
   X86_RET = 0xc3,
@@ -107,8 +104,6 @@ enum {
   X86_PUSH = 0x50,
   X86_POP = 0x58
 };
-
-typedef uint32_t label;
 
 /* A register, memory at base + index + displacement, or memory at a label. */
 typedef struct {
@@ -129,41 +124,9 @@ static inline machine_operand at_label(label target) {
 }
 static inline bool fits_32_bits(int64_t n) { return n == (int32_t)n; }
 
-/* A reference to a label, of `size` bytes before `end`, in an instruction that has `after` more. */
-struct fixup {
-  uint32_t end, size;
-  label target;
-  uint32_t after;
-};
+/* The kinds of fixup: one byte, or four, or four that one more byte follows. */
+enum { SHORT_REFERENCE, LONG_REFERENCE, REFERENCE_BEFORE_BYTE };
 
-struct assembler {
-  struct arena *arena;
-  uint8_t *bytes;        /* where to write; NULL in the first pass */
-  const uint8_t *origin; /* where the code will run */
-  size_t size;
-  int64_t short_reach; /* how far apart in the first pass the ends of a short jump may be */
-  bool pads_branches;  /* see make_room_for_branch */
-  size_t branch_count;
-  size_t fusable_start; /* of the last instruction, if a branch fuses with it; otherwise past it */
-  label label_count;
-  ARRAY(uint32_t) labels; /* where each was last bound */
-  size_t jump_count;
-  ARRAY(uint32_t) jumps; /* where each started in the first pass */
-  const uint32_t *first_labels;
-  ARRAY(struct fixup) fixups;
-};
-
-/* The most room that the second pass can need. */
-size_t assembled_size_limit(const struct assembler *a);
-void begin_second_pass(struct assembler *a, uint8_t *bytes, const uint8_t *origin);
-/* Gives false if padding has put a short jump out of reach: the pass must be made again. */
-bool finish_second_pass(struct assembler *a);
-
-label new_label(struct assembler *a);
-void bind_label(struct assembler *a, label target);
-void align_code(struct assembler *a, size_t alignment);
-
-void put_bytes(struct assembler *a, uint64_t bits, size_t count);
 /* An instruction with a ModRM byte. Any immediate follows, by put_bytes. */
 void put_instruction(struct assembler *a, unsigned opcode, int reg, machine_operand rm);
 void put_instruction_and_byte(struct assembler *a, unsigned opcode, int reg, machine_operand rm,
@@ -177,13 +140,12 @@ void put_arithmetic_immediate(struct assembler *a, enum arithmetic operation, ma
 void put_shift(struct assembler *a, int kind, int reg, int64_t amount);
 void put_byte_swap(struct assembler *a, int reg);
 void put_stack_operation(struct assembler *a, int opcode, int reg);
-void put_jump(struct assembler *a, enum condition_code condition, label target);
-/* X86_CALL or X86_JUMP, always with a 32-bit displacement. */
-void put_transfer(struct assembler *a, int opcode, const void *address);
-void put_transfer_to_label(struct assembler *a, int opcode, label target);
-void put_indirect(struct assembler *a, int kind, machine_operand target);
-void put_return(struct assembler *a);
-/* Says that the next instruction is a comparison, which a conditional jump follows at once. */
-void begin_fused_pair(struct assembler *a);
+/* For a branch of `size` bytes that comes next. What is at `start` may fuse with it. */
+void make_room_for_branch(struct emitter *e, size_t start, size_t size);
+void put_jump(struct emitter *e, enum condition_code condition, label target, size_t start);
+
+static inline void jump_on(struct emitter *e, enum condition_code condition, label target) {
+  put_jump(e, condition, target, e->a->size);
+}
 
 #endif

@@ -5,23 +5,16 @@
  * both and a change takes no system call. A fork would leave two processes changing that piece. So
  * code is made in private memory, `original`, and copied there, and a child fills a new piece from
  * the original that it has inherited. */
-#include "backend/x86_64/native.h"
+#include "backend/native/machine.h"
 
 #include "runtime/condition.h"
 #include "runtime/heap.h"
-#include "runtime/memory.h"
+#include "system/system.h"
 
 #include <errno.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-enum {
-  LARGEST_CAPACITY = 1 << 29,
-  SMALLEST_SIZE_CLASS = 5,
-  PAGE_SIZE = 1 << 12,
-  COMMIT_STEP = 1 << 18,
-};
+enum { SMALLEST_SIZE_CLASS = 5, COMMIT_STEP = 1 << 18 };
 
 static size_t sites_size(size_t code_size) {
   return code_size / SITE_SPACING * sizeof(struct site *);
@@ -29,52 +22,21 @@ static size_t sites_size(size_t code_size) {
 
 /* The original, the sites, and a page for `is_unforked`. */
 static size_t private_size(const struct native *native) {
-  return native->capacity + sites_size(native->capacity) + PAGE_SIZE;
-}
-
-static void *mapped(void *address) { return address == MAP_FAILED ? NULL : address; }
-
-/* The limit on the size of a file applies to one in memory too, and passing it kills. */
-static bool may_make_file(size_t size) {
-  struct rlimit limit;
-  return getrlimit(RLIMIT_FSIZE, &limit) || limit.rlim_cur >= size;
-}
-
-/* These two lay a new piece over the addresses of the two views, or give false with errno set. */
-
-static bool map_file(const struct native *native) {
-  size_t size = native->capacity;
-  int file = may_make_file(size) ? memfd_create("ringtail code", MFD_CLOEXEC) : -1;
-  if (file < 0) return false;
-  int flags = MAP_SHARED | MAP_FIXED;
-  bool is_mapped =
-      !ftruncate(file, (off_t)size) &&
-      mapped(mmap(native->writable, size, PROT_READ | PROT_WRITE, flags, file, 0)) &&
-      mapped(mmap((void *)native->executable, size, PROT_READ | PROT_EXEC, flags, file, 0));
-  close(file);
-  return is_mapped;
-}
-
-/* perf looks names up only for memory that has no file. Valgrind cannot run this way. */
-static bool map_without_file(const struct native *native) {
-  size_t size = native->capacity;
-  void *executable = (void *)native->executable;
-  return mapped(mmap(native->writable, size, PROT_READ | PROT_WRITE,
-                     MAP_SHARED | MAP_FIXED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) &&
-         mapped(mremap(native->writable, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, executable)) &&
-         !mprotect(executable, size, PROT_READ | PROT_EXEC);
+  return native->capacity + sites_size(native->capacity) + LARGEST_PAGE_SIZE;
 }
 
 /* Only a refusal to execute is no limit, and session_create tells the two apart by that. */
 static void map_views(instance *rt) {
   struct native *native = native_of(rt);
-  if ((rt->options.perf_map || !map_file(native)) && !map_without_file(native)) {
+  if (!code_memory_map(native->writable, (void *)native->executable, native->capacity,
+                       rt->options.perf_map)) {
     rt->outcome = OUTCOME_UNCAUGHT; /* no handler can run */
     raise_at(rt, errno == EACCES || errno == EPERM ? CONDITION_ERROR : CONDITION_LIMIT,
              (struct span){0}, "the portable engine needs none",
              "cannot get memory for machine code: %s", strerror(errno));
   }
   memcpy(native->writable, native->original, native->used);
+  code_memory_flush(native->executable, native->used);
   *rt->is_unforked = true;
 }
 
@@ -82,17 +44,11 @@ void code_space_survive_fork(instance *rt) {
   if (engine_has_forked(rt)) map_views(rt);
 }
 
-/* The processors of Intel's erratum on jumps that end at or cross a 32-byte boundary. */
-static bool dislikes_straddling_branches(void) {
-  return __builtin_cpu_is("skylake") || __builtin_cpu_is("skylake-avx512") ||
-         __builtin_cpu_is("cascadelake");
-}
-
 void code_space_create(instance *rt) {
   struct native *native = rt->engine_state = NEW(&rt->permanent, struct native);
   size_t affordable = round_to_huge_pages(memory_address_limit() / 64);
-  native->capacity = affordable < LARGEST_CAPACITY ? affordable : LARGEST_CAPACITY;
-  native->pads_branches = dislikes_straddling_branches();
+  native->capacity =
+      affordable < native_machine.code_limit ? affordable : native_machine.code_limit;
   if (rt->options.perf_map)
     native->perf_map = fopen(arena_format(&rt->scratch, "/tmp/perf-%d.map", getpid()), "wxe");
   native->original = memory_reserve_addresses(private_size(native));
@@ -100,9 +56,9 @@ void code_space_create(instance *rt) {
   if (!native->original || !native->writable) raise_out_of_memory(rt);
   native->executable = native->writable + native->capacity;
   native->sites = (const struct site **)(native->original + native->capacity);
-  rt->is_unforked = (bool *)(native->original + private_size(native) - PAGE_SIZE);
-  if (!memory_commit(rt->is_unforked, PAGE_SIZE)) raise_out_of_memory(rt);
-  madvise(rt->is_unforked, PAGE_SIZE, MADV_WIPEONFORK);
+  rt->is_unforked = (bool *)(native->original + private_size(native) - LARGEST_PAGE_SIZE);
+  if (!memory_commit(rt->is_unforked, LARGEST_PAGE_SIZE)) raise_out_of_memory(rt);
+  memory_clear_on_fork(rt->is_unforked, LARGEST_PAGE_SIZE);
   map_views(rt);
 }
 
@@ -182,6 +138,7 @@ static void publish(instance *rt, size_t offset, size_t size) {
   const struct native *native = native_of(rt);
   code_space_survive_fork(rt);
   memcpy(native->writable + offset, native->original + offset, size);
+  code_memory_flush(native->executable + offset, size);
 }
 
 void patch_code(instance *rt, const uint8_t *at, const void *bytes, size_t size) {
@@ -197,7 +154,7 @@ const uint8_t *install_code(instance *rt, struct unit *unit, const char *name,
   struct assembler assembler = {.arena = &rt->compiler->arena};
   assemble(&assembler, context);
   bool is_packed = !unit || unit->permanent;
-  size_t size = assembled_size_limit(&assembler);
+  size_t size = assembler.size + assembler.slack;
   size_t offset = is_packed ? take_fresh(rt, size) : take_block(rt, unit, size);
   do {
     begin_second_pass(&assembler, native->original + offset, native->executable + offset);

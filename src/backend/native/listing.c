@@ -1,5 +1,5 @@
 /* Records, for a disassembler, where each piece of machine code comes from and what it calls. */
-#include "backend/x86_64/emitter.h"
+#include "backend/native/emitter.h"
 
 static void name_callee(struct listing *listing, const void *address, struct version *callee) {
   if (address) map_enter(&listing->callees, (uintptr_t)address)->pointer = callee;
@@ -18,7 +18,7 @@ void list_instruction(struct emitter *e, const struct instruction *instruction, 
   if (!e->a->bytes) return;
   struct listing *listing = e->listing;
   enum operation operation = instruction->operation;
-  struct listing_piece piece = {e->a->origin + e->a->size, place_of(e, instruction), NULL, is_rare};
+  struct listing_piece piece = {next_address(e->a), place_of(e, instruction), NULL, is_rare};
   if (operation == OP_CALL_LEAF || operation == OP_CHECK || operation == OP_FAIL)
     piece.leaf = instruction->primitive->name;
   PUSH(listing->arena, listing->pieces, piece);
@@ -29,7 +29,7 @@ void list_instruction(struct emitter *e, const struct instruction *instruction, 
 }
 
 void list_end(struct emitter *e) {
-  if (e->a->bytes) e->listing->end = e->a->origin + e->a->size;
+  if (e->a->bytes) e->listing->end = next_address(e->a);
 }
 
 void list_native_code(instance *rt, struct version *version, struct listing *listing) {
@@ -44,10 +44,10 @@ void list_native_code(instance *rt, struct version *version, struct listing *lis
     const void *address;
     const char *name;
   } names[] = {{stubs->call_leaf, "primitive"},
-               {stubs->attend, "collect, grow the stack or interrupt"},
-               {stubs->fail, "fail"},
-               {stubs->grow_log, "grow the remembered set"},
-               {stubs->box, "box a float"}};
+               {stubs->services[SERVICE_ATTEND], "collect, grow the stack or interrupt"},
+               {stubs->services[SERVICE_FAIL], "fail"},
+               {stubs->services[SERVICE_REMEMBER], "remember a slot"},
+               {stubs->services[SERVICE_BOX], "box a float"}};
   for (size_t i = 0; i < COUNT_OF(names); i++)
     map_enter(&listing->stubs, (uintptr_t)names[i].address)->pointer = (void *)names[i].name;
 }

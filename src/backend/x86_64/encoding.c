@@ -1,49 +1,18 @@
 /* Encodes x86-64 instructions. */
-#include "backend/x86_64/assembler.h"
+#include "backend/x86_64/encoding.h"
 
 enum { SHORT_JUMP_REACH = 126, LINE_SIZE = 32, LONGEST_PAIR = 16, LONGEST_NO_OPERATION = 8 };
 
-size_t assembled_size_limit(const struct assembler *a) {
-  return a->size + a->branch_count * LONGEST_PAIR;
+bool machine_resolve(uint8_t *end, int kind, int32_t distance) {
+  if (kind == SHORT_REFERENCE)
+    end[-1] = (uint8_t)distance;
+  else
+    memcpy(end - sizeof distance, &(int32_t){distance - (kind == REFERENCE_BEFORE_BYTE)},
+           sizeof distance);
+  return kind != SHORT_REFERENCE || distance == (int8_t)distance;
 }
 
-void begin_second_pass(struct assembler *a, uint8_t *bytes, const uint8_t *origin) {
-  if (!a->bytes) {
-    a->first_labels = arena_copy(a->arena, a->labels.items, a->labels.count * sizeof(uint32_t));
-    a->short_reach = SHORT_JUMP_REACH;
-  }
-  a->bytes = bytes;
-  a->origin = origin;
-  a->size = a->jump_count = a->fixups.count = a->label_count = 0;
-  a->fusable_start = SIZE_MAX;
-}
-
-bool finish_second_pass(struct assembler *a) {
-  FOR_EACH (i, a->fixups) {
-    struct fixup fixup = a->fixups.items[i];
-    int32_t displacement = (int32_t)(a->labels.items[fixup.target] - fixup.end - fixup.after);
-    if (fixup.size == 1 && displacement != (int8_t)displacement) {
-      a->short_reach -= a->short_reach / 4 + 1;
-      return false;
-    }
-    memcpy(a->bytes + fixup.end - fixup.size, &displacement, fixup.size);
-  }
-  return true;
-}
-
-label new_label(struct assembler *a) {
-  if (!a->bytes) PUSH(a->arena, a->labels, 0);
-  return a->label_count++;
-}
-
-void bind_label(struct assembler *a, label target) { a->labels.items[target] = (uint32_t)a->size; }
-
-void put_bytes(struct assembler *a, uint64_t bits, size_t count) {
-  for (size_t i = 0; a->bytes && i < count; i++) a->bytes[a->size + i] = (uint8_t)(bits >> 8 * i);
-  a->size += count;
-}
-
-static void put_padding(struct assembler *a, size_t size) {
+void machine_pad(struct assembler *a, size_t size) {
   static const uint64_t no_operations[LONGEST_NO_OPERATION + 1] = {
       0, 0x90, 0x9066, 0x001f0f, 0x00401f0f, 0x0000441f0f, 0x441f0f66, 0x00801f0f, 0x00841f0f};
   for (size_t step; size; size -= step) {
@@ -52,31 +21,21 @@ static void put_padding(struct assembler *a, size_t size) {
   }
 }
 
-void align_code(struct assembler *a, size_t alignment) {
-  put_padding(a, a->bytes ? -(uintptr_t)(a->origin + a->size) % alignment : alignment - 1);
-}
-
-void begin_fused_pair(struct assembler *a) { a->fusable_start = a->size; }
-
 /* Skylake and its relatives do not cache the decoded form of a 32-byte line if a branch, with the
  * comparison that it fuses with, reaches the line's end. Such a branch goes in the next line. */
-static void make_room_for_branch(struct assembler *a, size_t size) {
-  size_t start = a->fusable_start < a->size ? a->fusable_start : a->size;
-  size_t fused = a->size - start;
-  a->fusable_start = SIZE_MAX;
-  a->branch_count += a->pads_branches && !a->bytes;
-  size_t room = LINE_SIZE - ((uintptr_t)a->origin + start) % LINE_SIZE;
-  if (!a->pads_branches || !a->bytes || fused + size < room || room > LONGEST_PAIR) return;
+void make_room_for_branch(struct emitter *e, size_t start, size_t size) {
+  struct assembler *a = e->a;
+  if (!e->is_hot || !(__builtin_cpu_is("skylake") || __builtin_cpu_is("skylake-avx512") ||
+                      __builtin_cpu_is("cascadelake")))
+    return;
+  if (!a->bytes) a->slack += LONGEST_PAIR;
+  size_t fused = a->size - start, room = LINE_SIZE - ((uintptr_t)a->origin + start) % LINE_SIZE;
+  if (!a->bytes || fused + size < room || room > LONGEST_PAIR) return;
   memmove(a->bytes + start + room, a->bytes + start, fused);
+  if (a->fixups.count && LAST(a->fixups).end > start) LAST(a->fixups).end += (uint32_t)room;
   a->size = start;
-  put_padding(a, room);
+  machine_pad(a, room);
   a->size += fused;
-}
-
-static void put_reference(struct assembler *a, label target, size_t size) {
-  put_bytes(a, 0, size);
-  if (a->bytes)
-    PUSH(a->arena, a->fixups, (struct fixup){(uint32_t)a->size, (uint32_t)size, target, 0});
 }
 
 static void put_address(struct assembler *a, unsigned reg, machine_operand rm) {
@@ -106,7 +65,8 @@ void put_instruction(struct assembler *a, unsigned opcode, int reg, machine_oper
     put_bytes(a, 0xc0 | field << 3 | ((unsigned)rm.base & 7), 1);
   } else if (rm.kind == AT_LABEL) {
     put_bytes(a, field << 3 | RBP, 1);
-    put_reference(a, (label)rm.displacement, 4);
+    put_bytes(a, 0, 4);
+    refer_to_label(a, (label)rm.displacement, LONG_REFERENCE);
   } else {
     put_address(a, field, rm);
   }
@@ -115,7 +75,7 @@ void put_instruction(struct assembler *a, unsigned opcode, int reg, machine_oper
 void put_instruction_and_byte(struct assembler *a, unsigned opcode, int reg, machine_operand rm,
                               int byte) {
   put_instruction(a, opcode, reg, rm);
-  if (a->bytes && rm.kind == AT_LABEL) LAST(a->fixups).after = 1;
+  if (a->bytes && rm.kind == AT_LABEL) LAST(a->fixups).kind = REFERENCE_BEFORE_BYTE;
   put_bytes(a, (uint64_t)byte, 1);
 }
 
@@ -163,43 +123,16 @@ void put_stack_operation(struct assembler *a, int opcode, int reg) {
   put_bytes(a, (uint64_t)(opcode | (reg & 7)), 1);
 }
 
-/* No distance is greater in the second pass than it was in the first. */
-void put_jump(struct assembler *a, enum condition_code condition, label target) {
-  bool is_short = false;
-  if (a->bytes) {
-    int64_t distance = (int64_t)a->first_labels[target] - a->jumps.items[a->jump_count++];
-    is_short = distance > -a->short_reach && distance < a->short_reach;
-  } else {
-    PUSH(a->arena, a->jumps, (uint32_t)a->size);
-  }
-  make_room_for_branch(a, is_short ? 2 : condition == CC_ALWAYS ? 5 : 6);
+void put_jump(struct emitter *e, enum condition_code condition, label target, size_t start) {
+  struct assembler *a = e->a;
+  bool is_short = label_is_near(a, target, SHORT_JUMP_REACH);
+  make_room_for_branch(e, start, is_short ? 2 : condition == CC_ALWAYS ? 5 : 6);
   if (condition == CC_ALWAYS)
     put_bytes(a, is_short ? 0xeb : X86_JUMP, 1);
   else if (is_short)
     put_bytes(a, 0x70 | condition, 1);
   else
     put_bytes(a, 0x800f | (unsigned)condition << 8, 2);
-  put_reference(a, target, is_short ? 1 : 4);
-}
-
-void put_transfer(struct assembler *a, int opcode, const void *address) {
-  make_room_for_branch(a, 5);
-  put_bytes(a, (uint64_t)opcode, 1);
-  put_bytes(a, (uintptr_t)address - ((uintptr_t)a->origin + a->size + 4), 4);
-}
-
-void put_indirect(struct assembler *a, int kind, machine_operand target) {
-  make_room_for_branch(a, 4);
-  put_instruction(a, X86_INDIRECT, kind, target);
-}
-
-void put_return(struct assembler *a) {
-  make_room_for_branch(a, 1);
-  put_bytes(a, X86_RET, 1);
-}
-
-void put_transfer_to_label(struct assembler *a, int opcode, label target) {
-  make_room_for_branch(a, 5);
-  put_bytes(a, (uint64_t)opcode, 1);
-  put_reference(a, target, 4);
+  put_bytes(a, 0, is_short ? 1 : 4);
+  refer_to_label(a, target, is_short ? SHORT_REFERENCE : LONG_REFERENCE);
 }

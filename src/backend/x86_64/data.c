@@ -1,30 +1,29 @@
-/* Machine code for moves, memory and arithmetic. A result may share a register with an operand. */
-#include "backend/x86_64/emitter.h"
+/* x86-64: the code for moves, memory and arithmetic. A result may share a register with an operand.
+ */
+#include "backend/x86_64/operands.h"
 
-#include "runtime/heap.h"
 #include "runtime/trail.h"
 
 static bool is_register(struct operand operand, int number) {
   return operand.kind == OPERAND_REGISTER && register_of(operand) == number;
 }
 
-static bool is_float_register(struct operand operand) {
-  return operand.kind == OPERAND_REGISTER && operand.index >= FIRST_FLOAT_REGISTER;
+machine_operand place_of(struct emitter *e, struct operand operand) {
+  if (is_immediate(operand)) return at_label(constant_label(e, operand.bits, 0));
+  if (operand.kind == OPERAND_SLOT) return at(RSP, (int64_t)operand.index * WORD_SIZE);
+  if (operand.kind == OPERAND_REGISTER) return in_register(register_of(operand));
+  machine_operand memory = at(register_of(operand), operand.bits);
+  if (operand.added) memory.index = machine_register(operand.added - 1U);
+  return memory;
 }
 
-static machine_operand slot_of(struct operand operand) {
-  return at(RSP, (int64_t)operand.index * WORD_SIZE);
-}
-
-static void load_general(struct emitter *e, int to, struct operand from) {
+void load_general(struct emitter *e, int to, struct operand from) {
   if (is_immediate(from))
     put_constant(e->a, to, from.bits);
-  else if (from.kind == OPERAND_SLOT)
-    put_instruction(e->a, X86_LOAD, to, slot_of(from));
   else if (is_float_register(from))
     put_instruction(e->a, X86_MOVQ_FROM_XMM, register_of(from), in_register(to));
-  else
-    put_move(e->a, to, register_of(from));
+  else if (!is_register(from, to))
+    put_instruction(e->a, X86_LOAD, to, place_of(e, from));
 }
 
 int general_operand(struct emitter *e, struct operand operand) {
@@ -33,22 +32,11 @@ int general_operand(struct emitter *e, struct operand operand) {
   return RAX;
 }
 
-static machine_operand add_constant(struct emitter *e, int64_t bits, uint64_t high_bits) {
-  PUSH(e->a->arena, e->constants, (struct code_constant){new_label(e->a), bits, high_bits});
-  return at_label(LAST(e->constants).at);
-}
-
-machine_operand float_operand(struct emitter *e, struct operand operand) {
-  return is_immediate(operand) ? add_constant(e, operand.bits, 0)
-                               : in_register(register_of(operand));
-}
-
 static void load_float(struct emitter *e, int to, struct operand from) {
   if (is_immediate(from) && !from.bits)
     put_instruction(e->a, X86_XORPS, to, in_register(to));
   else if (from.kind != OPERAND_REGISTER)
-    put_instruction(e->a, X86_LOAD_DOUBLE, to,
-                    is_immediate(from) ? float_operand(e, from) : slot_of(from));
+    put_instruction(e->a, X86_LOAD_DOUBLE, to, place_of(e, from));
   else if (!is_float_register(from))
     put_instruction(e->a, X86_MOVQ_TO_XMM, to, in_register(register_of(from)));
   else if (register_of(from) != to)
@@ -62,90 +50,47 @@ int float_in_register(struct emitter *e, struct operand operand) {
 }
 
 /* rax may be breaking a cycle of moves, so a slot goes to a slot through xmm15. */
-static void store_word(struct emitter *e, machine_operand to, struct operand from) {
-  if (is_immediate(from) && fits_32_bits(from.bits)) {
-    put_instruction(e->a, X86_STORE_IMMEDIATE, 0, to);
+static void emit_move(struct emitter *e, struct operand to, struct operand from) {
+  if (is_float_register(to)) {
+    load_float(e, register_of(to), from);
+  } else if (to.kind == OPERAND_REGISTER) {
+    load_general(e, register_of(to), from);
+  } else if (is_immediate(from) && !is_wide(from)) {
+    put_instruction(e->a, X86_STORE_IMMEDIATE, 0, place_of(e, to));
     put_bytes(e->a, (uint64_t)from.bits, 4);
   } else if (from.kind == OPERAND_SLOT) {
     load_float(e, XMM15, from);
-    put_instruction(e->a, X86_STORE_DOUBLE, XMM15, to);
+    put_instruction(e->a, X86_STORE_DOUBLE, XMM15, place_of(e, to));
   } else {
     put_instruction(e->a, is_float_register(from) ? X86_STORE_DOUBLE : X86_STORE,
-                    general_operand(e, from), to);
+                    general_operand(e, from), place_of(e, to));
   }
 }
 
-static void emit_move(struct emitter *e, struct operand to, struct operand from) {
-  if (to.kind == OPERAND_SLOT)
-    store_word(e, slot_of(to), from);
-  else if (is_float_register(to))
-    load_float(e, register_of(to), from);
-  else
-    load_general(e, register_of(to), from);
-}
-
-machine_operand address_of(const struct instruction *access) {
-  struct operand base = access->operands[0], index = access->operands[1];
-  machine_operand address = at(base.kind == OPERAND_NONE ? INSTANCE : register_of(base),
-                               access->offset + (is_immediate(index) ? index.bits : 0));
-  if (index.kind == OPERAND_REGISTER) address.index = register_of(index);
-  return address;
-}
-
 static void emit_load(struct emitter *e, const struct instruction *load) {
-  static const unsigned opcodes[] = {
-      [1] = X86_LOAD_BYTE, [2] = X86_LOAD_16, [4] = X86_LOAD_32, [WORD_SIZE] = X86_LOAD};
-  put_instruction(e->a, is_float_register(load->result) ? X86_LOAD_DOUBLE : opcodes[load->size],
-                  register_of(load->result), address_of(load));
+  static const unsigned opcodes[] = {[1] = X86_LOAD_BYTE, [2] = X86_LOAD_16, [4] = X86_LOAD_32};
+  if (load->size == WORD_SIZE)
+    emit_move(e, load->result, memory_of(load));
+  else
+    put_instruction(e->a, opcodes[load->size], register_of(load->result),
+                    place_of(e, memory_of(load)));
 }
 
 static void emit_store(struct emitter *e, const struct instruction *store) {
   static const unsigned opcodes[] = {[1] = X86_STORE_BYTE, [2] = X86_STORE_16, [4] = X86_STORE_32};
   if (store->size == WORD_SIZE)
-    store_word(e, address_of(store), store->operands[2]);
+    emit_move(e, memory_of(store), store->operands[2]);
   else
     put_instruction(e->a, opcodes[store->size], general_operand(e, store->operands[2]),
-                    address_of(store));
+                    place_of(e, memory_of(store)));
 }
 
-/* Leaves the flags at "not above" if the register points into the nursery. */
-static void test_young(struct emitter *e, int reg) {
-  put_move(e->a, RAX, INSTANCE);
-  put_arithmetic(e->a, ALU_SUB, RAX, in_register(reg));
-  begin_fused_pair(e->a);
-  put_arithmetic_immediate(e->a, ALU_CMP, in_register(RAX), NURSERY_RESERVE);
-}
-
-static void write_log_entry(struct emitter *e, const struct detour *detour) {
-  struct assembler *a = e->a;
-  put_instruction(a, X86_LEA, RAX, address_of(detour->instruction));
-  put_instruction(a, X86_MOVQ_TO_XMM, XMM15, in_register(RAX));
-  put_instruction(a, X86_LOAD, RAX, INSTANCE_FIELD(remembered_top));
-  put_instruction(a, X86_STORE_DOUBLE, XMM15, at(RAX, 0));
-  put_arithmetic_immediate(a, ALU_ADD, in_register(RAX), WORD_SIZE);
-  put_instruction(a, X86_STORE, RAX, INSTANCE_FIELD(remembered_top));
-  put_arithmetic(a, ALU_CMP, RAX, INSTANCE_FIELD(remembered_end));
-  put_jump(a, CC_BELOW, detour->resume);
-  put_transfer(a, X86_CALL, e->stubs->grow_log);
-  put_jump(a, CC_ALWAYS, detour->resume);
-}
-
-static void emit_barrier(struct emitter *e, const struct instruction *store) {
-  if (is_immediate(store->operands[2])) return;
-  label done = new_label(e->a);
-  test_young(e, register_of(store->operands[0]));
-  put_jump(e->a, CC_NOT_ABOVE, done);
-  test_young(e, register_of(store->operands[2]));
-  bind_label(e->a, add_detour(e, CC_NOT_ABOVE, store, write_log_entry));
-  bind_label(e->a, done);
-}
-
-static void apply_arithmetic(struct emitter *e, enum arithmetic operation, int to,
-                             struct operand operand) {
-  if (is_immediate(operand) && fits_32_bits(operand.bits))
+void apply_arithmetic(struct emitter *e, enum arithmetic operation, int to,
+                      struct operand operand) {
+  if (is_immediate(operand) && !is_wide(operand))
     put_arithmetic_immediate(e->a, operation, in_register(to), operand.bits);
   else
-    put_arithmetic(e->a, operation, to, in_register(general_operand(e, operand)));
+    put_arithmetic(e->a, operation, to, place_of(e, operand));
 }
 
 struct binary {
@@ -167,7 +112,7 @@ static void emit_arithmetic(struct emitter *e, const struct instruction *instruc
   struct binary x = binary_of(instruction, operation != ALU_SUB);
   bool is_small = is_immediate(x.b) && fits_32_bits(x.b.bits) && fits_32_bits(-x.b.bits);
   if (x.a.kind == OPERAND_REGISTER && !is_register(x.a, x.result) &&
-      ((operation == ALU_ADD && (is_small || !is_immediate(x.b))) ||
+      ((operation == ALU_ADD && (is_small || x.b.kind == OPERAND_REGISTER)) ||
        (operation == ALU_SUB && is_small))) {
     machine_operand sum = at(register_of(x.a), !is_small              ? 0
                                                : operation == ALU_ADD ? x.b.bits
@@ -180,13 +125,16 @@ static void emit_arithmetic(struct emitter *e, const struct instruction *instruc
   load_general(e, work, x.a);
   apply_arithmetic(e, operation, work, x.b);
   put_move(e->a, x.result, work);
+  e->flagged = instruction->result;
+  e->flagged_at = e->a->size;
 }
 
-static void write_undo(struct emitter *e, const struct detour *detour) {
+static void write_undo(struct sequencer *s, const struct detour *detour) {
+  struct emitter *e = emitter_of(s);
   bool adds = detour->instruction->operation == OP_TRY_ADD;
   struct binary x = binary_of(detour->instruction, adds);
   apply_arithmetic(e, adds ? ALU_SUB : ALU_ADD, x.result, x.b);
-  put_jump(e->a, CC_ALWAYS, successor_label(detour->block, 1));
+  jump_on(e, CC_ALWAYS, successor_label(detour->block, 1));
 }
 
 static void emit_try_arithmetic(struct emitter *e, const struct instruction *instruction,
@@ -196,9 +144,9 @@ static void emit_try_arithmetic(struct emitter *e, const struct instruction *ins
   load_general(e, work, x.a);
   apply_arithmetic(e, operation, work, x.b);
   if (is_register(x.a, work))
-    add_detour(e, CC_OVERFLOW, instruction, write_undo);
+    jump_on(e, CC_OVERFLOW, plan_detour(e, instruction, write_undo)->start);
   else
-    put_jump(e->a, CC_OVERFLOW, successor_label(e->block, 1));
+    jump_on(e, CC_OVERFLOW, successor_label(e->block, 1));
   put_move(e->a, x.result, work);
 }
 
@@ -217,7 +165,7 @@ static void emit_multiply(struct emitter *e, const struct instruction *instructi
     load_general(e, work, x.a);
     put_instruction(e->a, X86_IMUL, work, in_register(general_operand(e, x.b)));
   }
-  if (can_fail) put_jump(e->a, CC_OVERFLOW, successor_label(e->block, 1));
+  if (can_fail) jump_on(e, CC_OVERFLOW, successor_label(e->block, 1));
   put_move(e->a, x.result, work);
 }
 
@@ -253,11 +201,12 @@ static machine_operand divisor_of(const struct instruction *division) {
   return divisor == RDX ? at(RSP, 0) : in_register(divisor);
 }
 
-static void write_long_division(struct emitter *e, const struct detour *detour) {
+static void write_long_division(struct sequencer *s, const struct detour *detour) {
+  struct emitter *e = emitter_of(s);
   note_spot(e, detour->instruction, 1);
   put_bytes(e->a, 0x9948, 2); /* cqo */
   put_instruction(e->a, X86_UNARY, UNARY_IDIV, divisor_of(detour->instruction));
-  put_jump(e->a, CC_ALWAYS, detour->resume);
+  jump_on(e, CC_ALWAYS, detour->resume);
 }
 
 /* On many processors a division of 32 bits is several times quicker. */
@@ -267,9 +216,10 @@ static void emit_divide(struct emitter *e, const struct instruction *division) {
   put_move(e->a, RDX, register_of(division->operands[1]));
   put_arithmetic(e->a, ALU_OR, RDX, in_register(RAX));
   put_shift(e->a, SHIFT_SHR, RDX, 32);
-  label resume = add_detour(e, CC_NOT_EQUAL, division, write_long_division);
+  const struct detour *longer = plan_detour(e, division, write_long_division);
+  jump_on(e, CC_NOT_EQUAL, longer->start);
   put_instruction(e->a, X86_UNARY_32, UNARY_DIV, divisor_of(division));
-  bind_label(e->a, resume);
+  bind_label(e->a, longer->resume);
   finish_with_rdx(e, division, division->operation == OP_DIVIDE ? RAX : RDX);
 }
 
@@ -295,7 +245,7 @@ static void emit_float_binary(struct emitter *e, const struct instruction *instr
   struct binary x = binary_of(instruction, opcode == X86_ADDSD || opcode == X86_MULSD);
   int work = is_register(x.b, x.result) && !is_register(x.a, x.result) ? XMM15 : x.result;
   load_float(e, work, x.a);
-  put_instruction(e->a, opcode, work, float_operand(e, x.b));
+  put_instruction(e->a, opcode, work, place_of(e, x.b));
   if (work != x.result) put_instruction(e->a, X86_MOVAPS, x.result, in_register(work));
 }
 
@@ -306,61 +256,13 @@ static void emit_float_mask(struct emitter *e, const struct instruction *instruc
                   in_register(float_in_register(e, immediate(mask))));
 }
 
-static void write_heap_box(struct emitter *e, const struct detour *detour) {
-  load_general(e, RAX, detour->instruction->operands[0]);
-  call_stub(e, e->stubs->box, detour->instruction);
-  put_move(e->a, register_of(detour->instruction->result), RAX);
-  put_jump(e->a, CC_ALWAYS, detour->resume);
-}
-
-static void test_low_bits(struct emitter *e, int mask) {
-  begin_fused_pair(e->a);
-  put_bytes(e->a, X86_TEST_AL, 1);
-  put_bytes(e->a, (uint64_t)mask, 1);
-}
-
-static void emit_box(struct emitter *e, const struct instruction *box) {
-  load_general(e, RAX, box->operands[0]);
-  put_arithmetic(e->a, ALU_ADD, RAX, INSTANCE_FIELD(flonum_bias));
-  put_shift(e->a, SHIFT_ROL, RAX, FLONUM_ROTATION);
-  test_low_bits(e, FLONUM_MASK);
-  label resume = add_detour(e, CC_NOT_EQUAL, box, write_heap_box);
-  put_instruction(e->a, X86_LEA, register_of(box->result), at(RAX, FLONUM_TAG));
-  bind_label(e->a, resume);
-}
-
-static void write_heap_unbox(struct emitter *e, const struct detour *detour) {
-  const struct instruction *unbox = detour->instruction;
-  int boxed = register_of(unbox->operands[0]);
-  if (unbox->operation == OP_TRY_UNBOX) {
-    put_instruction(e->a, X86_LEA, RAX, at(boxed, -TAG_OBJECT));
-    test_low_bits(e, POINTER_MASK);
-    put_jump(e->a, CC_NOT_EQUAL, successor_label(detour->block, 1));
-    put_arithmetic_immediate(e->a, ALU_CMP, at(RAX, 0),
-                             (int64_t)make_header(OBJECT_FLONUM, sizeof(struct boxed_flonum)).bits);
-    put_jump(e->a, CC_NOT_EQUAL, successor_label(detour->block, 1));
-  }
-  put_instruction(e->a, X86_LOAD_DOUBLE, register_of(unbox->result),
-                  at(boxed, (int64_t)offsetof(struct boxed_flonum, number) - TAG_OBJECT));
-  put_jump(e->a, CC_ALWAYS, detour->resume);
-}
-
-static void emit_unbox(struct emitter *e, const struct instruction *unbox) {
-  put_instruction(e->a, X86_LEA, RAX, at(register_of(unbox->operands[0]), -FLONUM_TAG));
-  test_low_bits(e, FLONUM_MASK);
-  label resume = add_detour(e, CC_NOT_EQUAL, unbox, write_heap_unbox);
-  put_shift(e->a, SHIFT_ROR, RAX, FLONUM_ROTATION);
-  put_arithmetic(e->a, ALU_SUB, RAX, INSTANCE_FIELD(flonum_bias));
-  put_instruction(e->a, X86_MOVQ_TO_XMM, register_of(unbox->result), in_register(RAX));
-  bind_label(e->a, resume);
-}
-
 /* The trail is in a vector register, where a hop is one instruction and no general register is
  * lost. The code stands at both ends of a constant, since each instruction takes it from one. */
 static void emit_hop(struct emitter *e, const struct instruction *hop) {
   int trail = register_of(hop->result);
   int64_t code = hop->operands[1].bits;
-  machine_operand constant = add_constant(e, code, (uint64_t)code << (64 - TRAIL_CODE_BITS));
+  machine_operand constant =
+      at_label(constant_label(e, code, (uint64_t)code << (64 - TRAIL_CODE_BITS)));
   if (hop->operation == OP_REPLACE_HOP) {
     put_instruction_and_byte(e->a, X86_PINSRW, trail, constant, 0);
   } else if (__builtin_cpu_supports("ssse3")) {
@@ -372,50 +274,48 @@ static void emit_hop(struct emitter *e, const struct instruction *hop) {
   }
 }
 
-void emit_data_instruction(struct emitter *e, const struct instruction *instruction) {
-  const struct operand *operands = instruction->operands;
-  int result =
-      instruction->result.kind == OPERAND_REGISTER ? register_of(instruction->result) : RAX;
-  switch (instruction->operation) {
+size_t machine_compute(struct emitter *e, const struct instruction *first, size_t count) {
+  (void)count;
+  const struct operand *operands = first->operands;
+  int result = first->result.kind == OPERAND_REGISTER ? register_of(first->result) : RAX;
+  switch (first->operation) {
   case OP_MOVE:
   case OP_BITS_TO_FLOAT:
-  case OP_FLOAT_TO_BITS: emit_move(e, instruction->result, operands[0]); break;
-  case OP_LOAD: emit_load(e, instruction); break;
-  case OP_STORE: emit_store(e, instruction); break;
-  case OP_STORE_VALUE:
-    emit_store(e, instruction);
-    emit_barrier(e, instruction);
-    break;
+  case OP_FLOAT_TO_BITS: emit_move(e, first->result, operands[0]); break;
+  case OP_LOAD: emit_load(e, first); break;
+  case OP_STORE: emit_store(e, first); break;
+  case OP_PUSH: put_instruction(e->a, X86_INDIRECT, INDIRECT_PUSH, place_of(e, operands[0])); break;
   case OP_ALLOCATE:
-    put_instruction(e->a, X86_LEA, result, at(HEAP_TOP, operands[0].bits));
-    put_arithmetic_immediate(e->a, ALU_ADD, in_register(HEAP_TOP), instruction->offset);
+    put_instruction(e->a, X86_LEA, result, at(register_of(HEAP_TOP), operands[0].bits));
+    put_arithmetic_immediate(e->a, ALU_ADD, place_of(e, HEAP_TOP), first->offset);
     break;
-  case OP_ADD: emit_arithmetic(e, instruction, ALU_ADD); break;
-  case OP_SUBTRACT: emit_arithmetic(e, instruction, ALU_SUB); break;
-  case OP_AND: emit_arithmetic(e, instruction, ALU_AND); break;
-  case OP_OR: emit_arithmetic(e, instruction, ALU_OR); break;
-  case OP_XOR: emit_arithmetic(e, instruction, ALU_XOR); break;
-  case OP_TRY_ADD: emit_try_arithmetic(e, instruction, ALU_ADD); break;
-  case OP_TRY_SUBTRACT: emit_try_arithmetic(e, instruction, ALU_SUB); break;
+  case OP_ADD: emit_arithmetic(e, first, ALU_ADD); break;
+  case OP_SUBTRACT: emit_arithmetic(e, first, ALU_SUB); break;
+  case OP_AND: emit_arithmetic(e, first, ALU_AND); break;
+  case OP_OR: emit_arithmetic(e, first, ALU_OR); break;
+  case OP_XOR: emit_arithmetic(e, first, ALU_XOR); break;
+  case OP_TRY_ADD: emit_try_arithmetic(e, first, ALU_ADD); break;
+  case OP_TRY_SUBTRACT: emit_try_arithmetic(e, first, ALU_SUB); break;
   case OP_MULTIPLY:
-  case OP_TRY_MULTIPLY: emit_multiply(e, instruction); break;
-  case OP_MULTIPLY_HIGH: emit_multiply_high(e, instruction); break;
+  case OP_TRY_MULTIPLY: emit_multiply(e, first); break;
+  case OP_MULTIPLY_HIGH: emit_multiply_high(e, first); break;
   case OP_DIVIDE:
-  case OP_REMAINDER: emit_divide(e, instruction); break;
-  case OP_SHIFT_LEFT: emit_shift(e, instruction, SHIFT_SHL); break;
-  case OP_SHIFT_RIGHT: emit_shift(e, instruction, SHIFT_SAR); break;
+  case OP_REMAINDER: emit_divide(e, first); break;
+  case OP_SHIFT_LEFT: emit_shift(e, first, SHIFT_SHL); break;
+  case OP_SHIFT_RIGHT: emit_shift(e, first, SHIFT_SAR); break;
+  case OP_ROTATE_LEFT: emit_shift(e, first, SHIFT_ROL); break;
   case OP_ADD_HOP:
-  case OP_REPLACE_HOP: emit_hop(e, instruction); break;
+  case OP_REPLACE_HOP: emit_hop(e, first); break;
   case OP_SWAP_BYTES:
     load_general(e, result, operands[0]);
     put_byte_swap(e->a, result);
     break;
-  case OP_FLOAT_ADD: emit_float_binary(e, instruction, X86_ADDSD); break;
-  case OP_FLOAT_SUBTRACT: emit_float_binary(e, instruction, X86_SUBSD); break;
-  case OP_FLOAT_MULTIPLY: emit_float_binary(e, instruction, X86_MULSD); break;
-  case OP_FLOAT_DIVIDE: emit_float_binary(e, instruction, X86_DIVSD); break;
-  case OP_FLOAT_ABS: emit_float_mask(e, instruction, X86_ANDPS, INT64_MAX); break;
-  case OP_FLOAT_NEGATE: emit_float_mask(e, instruction, X86_XORPS, INT64_MIN); break;
+  case OP_FLOAT_ADD: emit_float_binary(e, first, X86_ADDSD); break;
+  case OP_FLOAT_SUBTRACT: emit_float_binary(e, first, X86_SUBSD); break;
+  case OP_FLOAT_MULTIPLY: emit_float_binary(e, first, X86_MULSD); break;
+  case OP_FLOAT_DIVIDE: emit_float_binary(e, first, X86_DIVSD); break;
+  case OP_FLOAT_ABS: emit_float_mask(e, first, X86_ANDPS, INT64_MAX); break;
+  case OP_FLOAT_NEGATE: emit_float_mask(e, first, X86_XORPS, INT64_MIN); break;
   case OP_FLOAT_SQRT:
     load_float(e, result, operands[0]);
     put_instruction(e->a, X86_SQRTSD, result, in_register(result));
@@ -425,7 +325,7 @@ void emit_data_instruction(struct emitter *e, const struct instruction *instruct
     put_instruction(e->a, X86_CVTSI2SD, result, in_register(general_operand(e, operands[0])));
     break;
   case OP_FLOAT_TO_INTEGER:
-    put_instruction(e->a, X86_CVTTSD2SI, result, float_operand(e, operands[0]));
+    put_instruction(e->a, X86_CVTTSD2SI, result, place_of(e, operands[0]));
     break;
   case OP_SINGLE_TO_FLOAT:
     load_float(e, result, operands[0]);
@@ -436,7 +336,7 @@ void emit_data_instruction(struct emitter *e, const struct instruction *instruct
     put_instruction(e->a, X86_CVTSD2SS, XMM15, in_register(XMM15));
     put_instruction(e->a, X86_MOVD_FROM_XMM, XMM15, in_register(result));
     break;
-  case OP_BOX_FLOAT: emit_box(e, instruction); break;
-  default: emit_unbox(e, instruction);
+  default: INVARIANT(false);
   }
+  return 1;
 }

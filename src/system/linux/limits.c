@@ -1,10 +1,11 @@
 /* The limits on memory that Linux tells of only in files. A file that is missing sets no limit. */
-#include "runtime/memory.h"
+#include "system/system.h"
 
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { TEXT_SIZE = 1 << 13, NEVER_OVERCOMMIT = 2, KIB = 1 << 10 };
