@@ -142,10 +142,13 @@
       (thunk)
       (%with-mark %landing #t thunk)))
 
-(define (%throw frames extent result)
-  (if (eq? extent (%extent))
-      (begin (%reinstate frames) result)
-      (%throw-far frames extent result)))
+(define-syntax %throw
+  (syntax-rules ()
+    ((_ frames extent expression)
+     (let ((result expression))
+       (if (eq? extent (%extent))
+           (begin (%reinstate frames) result)
+           (%throw-far frames extent result))))))
 
 (define (%throw-far frames extent result)
   (let ((copy (and (%extent-prompt extent) (%find-copy extent))))

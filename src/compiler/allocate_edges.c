@@ -143,11 +143,11 @@ static void append_transition(struct allocator *a, struct block *into, const str
     if (want.in_slot != NOWHERE && want.in_slot != have.in_slot)
       moves[count++] = (struct move){frame_slot(a, want.in_slot), best_operand(a, have)};
   }
-  bool has_slots = a->graph->frame_size;
-  if (has_slots && to->has_frame && !from->has_frame)
+  bool takes_room = a->graph->frame_size || a->target->has_link_register;
+  if (takes_room && to->has_frame && !from->has_frame)
     append(a->graph, into, OP_ENTER_FRAME, NO_OPERAND, 0, NULL);
   append_parallel_move(a->graph, into, moves, count);
-  if (has_slots && from->has_frame && !to->has_frame)
+  if (takes_room && from->has_frame && !to->has_frame)
     append(a->graph, into, OP_LEAVE_FRAME, NO_OPERAND, 0, NULL);
 }
 

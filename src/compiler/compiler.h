@@ -69,6 +69,7 @@ struct target {
   unsigned general_count, float_count;
   unsigned trail_register;      /* unless the trail is a value, as under full history */
   uint64_t preserved_by_leaves; /* a bit for each register that a call of C leaves alone */
+  bool has_link_register;       /* for a return address, which entering a frame then saves */
 };
 
 static inline unsigned trail_register(const instance *rt, const struct target *target) {

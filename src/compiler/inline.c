@@ -204,7 +204,9 @@ static uint32_t size_limit(const struct simplifier *s, struct context context,
   if (!optimises(s->rt, OPTIMISE_INLINE) || routine->uses_control || never_returns(routine) ||
       context.activation->depth >= DEPTH_LIMIT)
     return 0;
-  for (const struct activation *a = context.activation; a; a = a->caller) {
+  /* A for-each in the lambda of another is no recursion. */
+  bool is_nested = !routine->recursive && passes_called_lambda(routine, index, call);
+  for (const struct activation *a = context.activation; a && !is_nested; a = a->caller) {
     if (a->routine != routine || a->clause != index || a->closed_over != callee->scope) continue;
     if (goes_round_once(s, context, a)) return SMALL_SIZE;
     bool unrolls = a == context.activation && !a->outer && !context.tail && s->fuel > 0;

@@ -7,7 +7,7 @@ endfunction()
 
 add_client_test(features)
 add_client_test(formatting ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/examples)
-add_client_test(hardiness 300)
+add_client_test(hardiness $<IF:$<BOOL:${RINGTAIL_SANITIZE}>,300,1000>)
 if(RINGTAIL_SANITIZE)
   set_property(TEST editors/hardiness APPEND PROPERTY ENVIRONMENT RINGTAIL_SANITIZED=1)
 endif()

@@ -16,10 +16,10 @@ const struct machine native_machine = {
     .target = {.general_count = LOW_GENERALS + HIGH_GENERALS,
                .float_count = LOW_FLOATS + HIGH_FLOATS,
                .trail_register = TRAIL_REGISTER,
-               .preserved_by_leaves = ((1 << HIGH_GENERALS) - 1) << LOW_GENERALS},
+               .preserved_by_leaves = ((1 << HIGH_GENERALS) - 1) << LOW_GENERALS,
+               .has_link_register = true},
     .code_limit = 1 << 27,
     .loop_alignment = INSTRUCTION_SIZE,
-    .has_link_register = true,
 };
 
 int machine_register(uint32_t number) {

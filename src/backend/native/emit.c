@@ -160,7 +160,7 @@ static size_t emit_poll(struct emitter *e, const struct instruction *poll) {
 
 static void emit_return_slot(struct emitter *e, const struct instruction *instruction) {
   int64_t words = return_slot(e->graph, instruction) +
-                  (native_machine.has_link_register && instruction->has_frame);
+                  (native_machine.target.has_link_register && instruction->has_frame);
   add_operation(&e->s, OP_ADD, instruction->result, STACK_TOP, immediate(words * WORD_SIZE));
 }
 

@@ -46,7 +46,7 @@ void note_site(struct emitter *e, const struct instruction *call) {
 }
 
 void call_stub(struct emitter *e, const void *stub, const struct instruction *instruction) {
-  bool needs_frame = native_machine.has_link_register && !instruction->has_frame;
+  bool needs_frame = native_machine.target.has_link_register && !instruction->has_frame;
   if (needs_frame) {
     machine_enter_frame(e, 0);
     note_spot(e, instruction, 1);

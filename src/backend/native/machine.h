@@ -16,7 +16,6 @@ struct machine {
   struct target target;
   size_t code_limit; /* a direct call reaches that far */
   size_t loop_alignment;
-  bool has_link_register;
 };
 
 extern const struct machine native_machine;

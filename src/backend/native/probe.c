@@ -64,7 +64,7 @@ static bool read_context(const instance *rt, const void *context, struct interru
   if (!is_code(native_of(rt), registers.next_instruction)) return false;
   struct spot_range range = find_range(native_of(rt), registers.next_instruction);
   value *top = (value *)(uintptr_t)registers.general[machine_register(STACK_REGISTER)];
-  if (native_machine.has_link_register && range.spot && !range.pushed) {
+  if (native_machine.target.has_link_register && range.spot && !range.pushed) {
     if (range.spot->has_frame)
       top++;
     else

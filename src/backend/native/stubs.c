@@ -61,7 +61,7 @@ static const void *complete_link(instance *rt, const struct link *link) {
 }
 
 /* How far a return leaves the top of the stack from where its address was. */
-static int64_t popped(void) { return native_machine.has_link_register ? 0 : WORD_SIZE; }
+static int64_t popped(void) { return native_machine.target.has_link_register ? 0 : WORD_SIZE; }
 
 static struct operand stack_base(const struct emitter *e) {
   return immediate((intptr_t)e->rt->stack->base);

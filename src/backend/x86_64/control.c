@@ -46,7 +46,7 @@ static enum condition_code compare_integers(struct emitter *e, struct test test,
                                      {CC_LESS, CC_GREATER}, {CC_NOT_LESS, CC_NOT_GREATER},
                                      {CC_GREATER, CC_LESS}, {CC_NOT_GREATER, CC_NOT_LESS},
                                      {CC_BELOW, CC_ABOVE},  {CC_NOT_BELOW, CC_NOT_ABOVE}};
-  bool is_swapped = test.b.kind == OPERAND_MEMORY || is_immediate(test.a);
+  bool is_swapped = is_immediate(test.a);
   struct operand a = is_swapped ? test.b : test.a, b = is_swapped ? test.a : test.b;
   machine_operand first = is_immediate(a) ? in_register(general_operand(e, a)) : place_of(e, a);
   if (first.kind == IN_MEMORY && is_wide(b)) {
