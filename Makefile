@@ -5,12 +5,13 @@
 #   make test     installs missing packages, builds, and runs the tests
 #   make install  builds, and installs under PREFIX (/usr/local)
 #   make deb      builds, and makes a Debian package in the build folder
+#   make deb-aarch64    the same for arm64, from a machine that is not one
 #   make test-install   tries each way of installing and of linking with the library
 #   make test-threads   runs instances on several threads under ThreadSanitizer
 #   make test-aarch64   cross-builds for AArch64, and runs the tests under qemu-user
 #   make test-editors   lints what is in editors/, and drives the servers with real clients
 #   make vsix     packages the extension for VS Code, in the build folder
-#   make fuzz     runs each libFuzzer target for FUZZ_SECONDS (1200); use -j3 for all at once
+#   make fuzz     runs each libFuzzer target for FUZZ_SECONDS (1200); -j runs several at once
 #   make lint     checks the C with clang-format and clang-tidy, and the scripts with shellcheck
 #   make bench    times the programs in bench/ beside Chez Scheme
 #   make clean    removes the build folder
@@ -24,7 +25,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all configure demo test install deb test-install test-threads test-aarch64 lint bench clean
-.PHONY: fuzz fuzz-targets test-editors vsix
+.PHONY: fuzz fuzz-targets test-editors vsix aarch64-tools deb-aarch64
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -74,19 +75,26 @@ test-threads:
 	setarch -R ctest --test-dir $(BUILD)-threads -R embedding/threads --output-on-failure \
 	  --no-tests=error
 
-# The tests that are left out call this machine's C compiler, or run executables that they make.
-test-aarch64:
+AARCH64 = BUILD=$(BUILD)-aarch64 CMAKE_FLAGS='--toolchain cmake/aarch64-linux-gnu.cmake $(CMAKE_FLAGS)'
+
+aarch64-tools:
 	@tools/install-packages build aarch64
 	tools/unpack-arm64-libraries $(BUILD)-aarch64/arm64
-	$(MAKE) test BUILD=$(BUILD)-aarch64 CMAKE_FLAGS='--toolchain cmake/aarch64-linux-gnu.cmake' \
-	  CTEST_FLAGS="-E '^(docs|shipping|packaging|build|emit-c)' $(CTEST_FLAGS)"
 
-fuzz: fuzz-reader fuzz-number fuzz-expander
+deb-aarch64: aarch64-tools
+	$(MAKE) deb $(AARCH64)
+
+# The tests that are left out call this machine's C compiler, or run executables that they make.
+test-aarch64: aarch64-tools
+	tools/find-qemu $(BUILD)-aarch64
+	$(MAKE) test $(AARCH64) CTEST_FLAGS="-E '^(docs|shipping|packaging|build|emit-c)' $(CTEST_FLAGS)"
+
+fuzz: $(addprefix fuzz-,reader number expander framing json format date pattern)
 
 fuzz-targets:
 	@tools/install-packages build fuzz
 	CC=clang cmake -S . -B $(BUILD)-fuzz -DRINGTAIL_FUZZ=ON -DRINGTAIL_SANITIZE=ON
-	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzz-reader fuzz-number fuzz-expander
+	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzzers
 
 fuzz-%: fuzz-targets
 	cd $(BUILD)-fuzz && CORPUS=corpus-$* $(CURDIR)/tests/fuzz/run tests/fuzz/$@ \

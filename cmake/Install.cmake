@@ -51,10 +51,15 @@ set(CPACK_PACKAGE_DESCRIPTION "The ringtail command, and the library and header 
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION lisp)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps cannot see the libraries that are opened on demand.
 string(REPLACE ".so." "" CPACK_DEBIAN_PACKAGE_DEPENDS ${ffi_soname})
 string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${pcre2_8_package}, ${pcre2_32_package}")
+# Nor can it see those of another machine, which a toolchain file names.
+if(CMAKE_CROSSCOMPILING)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${linked_packages}")
+else()
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libedit2, libcapstone4 | libcapstone5")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libgmp-dev, libunistring-dev")
 include(CPack)

@@ -13,6 +13,9 @@ set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,-rpath-link,${library_path})
 
+set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
+set(linked_packages "libc6 (>= 2.36), libgmp10, libunistring2")
+
 # The emulator is the one that tools/find-qemu has put there. It fixes the size of the stack at the
 # start, and does not heed setrlimit.
 set(CMAKE_CROSSCOMPILING_EMULATOR ${CMAKE_BINARY_DIR}/qemu-aarch64 -s 128M -L

@@ -14,7 +14,7 @@ function(command_of target variable)
   if(CMAKE_CROSSCOMPILING)
     list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
     file(GENERATE OUTPUT emulated/${target}
-         CONTENT "#!/bin/sh\nexec '${emulator}' '${command}' \"$@\"\n"
+         CONTENT "#!/bin/sh\nexport RINGTAIL_EMULATED=1\nexec '${emulator}' '${command}' \"$@\"\n"
          FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
     set(command ${CMAKE_CURRENT_BINARY_DIR}/emulated/${target})
   endif()
@@ -74,6 +74,14 @@ foreach(source IN LISTS units)
   target_link_libraries(test-${name} PRIVATE libringtail)
   add_test(NAME unit/${name} COMMAND test-${name})
 endforeach()
+
+if(machine STREQUAL aarch64)
+  add_executable(encodings aarch64/encodings.c)
+  target_link_libraries(encodings PRIVATE libringtail)
+  command_of(encodings encodings)
+  add_test(NAME aarch64/encodings COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/aarch64/run ${encodings}
+                                          ${CMAKE_C_COMPILER} ${CMAKE_OBJCOPY})
+endif()
 
 # Every public library, but for the one that calls C, where a wrong address may crash.
 file(GLOB_RECURSE libraries CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/lib

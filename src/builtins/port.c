@@ -1,7 +1,7 @@
-/* The life of a port, and the movement of bytes between its buffer and its device.
+/* The movement of bytes between a port's buffer and its device.
  *
  * Buffers are allocated on first use, so that a port that is never used costs next to nothing. */
-#include "builtins/port.h"
+#include "builtins/port_table.h"
 
 #include "builtins/primitive.h"
 #include "runtime/condition.h"
@@ -13,23 +13,11 @@
 
 enum { DEVICE_BUFFER_SIZE = 1 << 15, MEMORY_BUFFER_SIZE = 128 };
 
-enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERRORS, STANDARD_PORT_COUNT };
-
-struct port_table {
-  struct port *first;
-  struct port *standard[STANDARD_PORT_COUNT]; /* NULL once finalized */
-  const struct port_device *devices[STANDARD_PORT_COUNT];
-  struct port *failed; /* a finalized port that lost output, kept for its name */
-  int failure;         /* its errno, until that is reported */
-};
-
-static bool is_writer(const struct port *port) { return !(port->mode & PORT_INPUT); }
-
-static void set_limit(struct port *port, uint8_t *limit) {
+void port_set_limit(struct port *port, uint8_t *limit) {
   port->limit = limit;
   bool takes_text = port->direct & PORT_TEXTUAL && port->buffering != BUFFER_NOTHING;
   bool takes_bytes = port->direct & PORT_BINARY && port->buffering == BUFFER_BLOCKS;
-  if (is_writer(port)) {
+  if (port_is_writer(port)) {
     port->write_end = takes_text ? limit : NULL;
     port->write_bytes_end = takes_bytes ? limit : NULL;
   } else {
@@ -87,12 +75,8 @@ struct port *port_argument_slowly(instance *rt, value given, unsigned mode) {
 
 /* Output. */
 
-/* The last is the one before it, unless the port may stall. */
-enum patience { UNTIL_DONE, UNTIL_INTERRUPTED, WHILE_READY };
-
-/* Sends the pending bytes to the device, and keeps those that did not go. Gives 0 or an errno. */
-static int drain(instance *rt, struct port *port, enum patience patience) {
-  if (!port->device || !is_writer(port) || port_pending(port) == 0) return 0;
+int port_drain(instance *rt, struct port *port, enum patience patience) {
+  if (!port->device || !port_is_writer(port) || port_pending(port) == 0) return 0;
   size_t pending = port_pending(port), sent = 0;
   int error = 0;
   while (sent < pending && !error) {
@@ -124,7 +108,7 @@ static int drain(instance *rt, struct port *port, enum patience patience) {
  * stay pending, and standard output reports the failure itself in due course. */
 void ports_show_output(instance *rt) {
   if (rt->ports->standard[STANDARD_OUTPUT])
-    drain(rt, rt->ports->standard[STANDARD_OUTPUT], WHILE_READY);
+    port_drain(rt, rt->ports->standard[STANDARD_OUTPUT], WHILE_READY);
 }
 
 static void flush(instance *rt, struct port *port, enum patience patience) {
@@ -132,7 +116,7 @@ static void flush(instance *rt, struct port *port, enum patience patience) {
   port = port_source(rt, port);
   if (port == rt->ports->standard[STANDARD_ERRORS]) ports_show_output(rt);
   int error;
-  while ((error = drain(rt, port, patience)) == EINTR) port_poll_interrupt(rt);
+  while ((error = port_drain(rt, port, patience)) == EINTR) port_poll_interrupt(rt);
   if (!error) return;
   port->write_at = port->buffer;
   raise_device_error(rt, port, STANDARD_IO_WRITE, "write to", error);
@@ -153,8 +137,8 @@ value port_flush_or_defer(instance *rt, struct port *port) {
 
 bool port_is_backed_up(instance *rt, struct port *port) {
   struct port *source = port_source(rt, port_writer(port));
-  return is_writer(source) && port_may_stall(rt, source) && !drain(rt, source, WHILE_READY) &&
-         port_pending(source);
+  return port_is_writer(source) && port_may_stall(rt, source) &&
+         !port_drain(rt, source, WHILE_READY) && port_pending(source);
 }
 
 void port_flush_current(instance *rt, enum current_port which) {
@@ -181,7 +165,7 @@ value port_take_gathered(instance *rt, struct port *port) {
   if (size) port->line_is_open = bytes[size - 1] != '\n';
   port->write_at = port->buffer;
   port->extent = 0;
-  if (!(port->mode & (PORT_OPEN | PORT_LENT))) set_limit(port, port->buffer);
+  if (!(port->mode & (PORT_OPEN | PORT_LENT))) port_set_limit(port, port->buffer);
   return result;
 }
 
@@ -200,7 +184,7 @@ static void make_room(instance *rt, struct port *port, size_t wanted) {
   }
   resize_buffer(rt, port, capacity);
   port->write_at = port->buffer + pending;
-  set_limit(port, port->buffer + capacity);
+  port_set_limit(port, port->buffer + capacity);
 }
 
 static size_t room(const struct port *port) {
@@ -261,7 +245,7 @@ size_t port_line(struct port *port, size_t offset) {
 uint8_t *port_allocate_contents(instance *rt, struct port *port, size_t size) {
   resize_buffer(rt, port, size + 1);
   port->read_at = port->buffer;
-  set_limit(port, port->buffer + size);
+  port_set_limit(port, port->buffer + size);
   return port->buffer;
 }
 
@@ -278,7 +262,7 @@ static void make_room_to_read(instance *rt, struct port *port) {
     memmove(port->buffer, port->read_at, unread);
   }
   port->read_at = port->buffer;
-  set_limit(port, port->buffer + unread);
+  port_set_limit(port, port->buffer + unread);
 }
 
 /* One successful read. The caller decides when the bytes, which follow `held` others, join the
@@ -300,7 +284,7 @@ static size_t receive(instance *rt, struct port *port, size_t held) {
 static void admit(struct port *port, size_t count) {
   if (port->after_return && count > 0 && *port->read_at == '\n') port->read_at++;
   port->after_return = false;
-  set_limit(port, port->limit + count);
+  port_set_limit(port, port->limit + count);
 }
 
 void port_append(instance *rt, struct port *port, const uint8_t *bytes, size_t size) {
@@ -315,7 +299,7 @@ void port_append(instance *rt, struct port *port, const uint8_t *bytes, size_t s
 }
 
 void port_discard_input(struct port *port) {
-  set_limit(port, (uint8_t *)port->read_at);
+  port_set_limit(port, (uint8_t *)port->read_at);
   port->at_end = false;
   port->bad_byte_end = 0;
 }
@@ -360,198 +344,8 @@ bool port_fill_if_ready(instance *rt, struct port *port) {
   return true;
 }
 
-/* Making and closing. */
-
-/* Closes the device, whatever is pending. Gives 0 or an errno. */
-static int shut(instance *rt, struct port *port) {
-  if (!(port->mode & (PORT_OPEN | PORT_LENT))) return 0;
-  port->mode &= ~(PORT_OPEN | PORT_LENT);
-  port->direct = 0;
-  if (!port->device && is_writer(port)) {
-    /* What it gathered can still be asked for. */
-    set_limit(port, port->write_at);
-    return 0;
-  }
-  free(port->buffer);
-  heap_refund(rt, port->capacity);
-  port->capacity = 0;
-  port->read_at = port->buffer = port->write_at = NULL;
-  set_limit(port, NULL);
-  return port->device && port->device->close(port) != 0 ? errno : 0;
-}
-
-struct closing {
-  int write_error, close_error; /* the first of each */
-};
-
-static void close_parts(instance *rt, struct port *port, struct closing *closing) {
-  const struct port_handle *links = port_links(port);
-  if (is_true(links->output)) close_parts(rt, as_port(links->output), closing);
-  if (is_true(links->source)) close_parts(rt, as_port(links->source), closing);
-  /* Closing a view flushes the standard port, and leaves it open. */
-  struct port *holder = port_viewed(rt, port);
-  int error;
-  while ((error = drain(rt, holder, UNTIL_INTERRUPTED)) == EINTR) port_poll_interrupt(rt);
-  if (error) holder->write_at = holder->buffer;
-  if (!closing->write_error) closing->write_error = error;
-  error = shut(rt, port);
-  if (!closing->close_error) closing->close_error = error;
-}
-
-void port_close(instance *rt, struct port *port) {
-  if (!(port->mode & PORT_OPEN)) return;
-  struct closing closing = {0};
-  close_parts(rt, port, &closing);
-  if (closing.write_error)
-    raise_device_error(rt, port, STANDARD_IO_WRITE, "write to", closing.write_error);
-  if (closing.close_error) raise_device_error(rt, port, STANDARD_IO, "close", closing.close_error);
-}
-
-void port_lend(struct port *port) {
-  port->mode = (port->mode & ~PORT_OPEN) | PORT_LENT;
-  port->direct = 0;
-  set_limit(port, port->limit);
-}
-
-static void finalize(instance *rt, void *data) {
-  struct port_table *table = rt->ports;
-  struct port *port = data;
-  int write_error = drain(rt, port, UNTIL_DONE), close_error = shut(rt, port);
-  free(port->buffer);
-  heap_refund(rt, port->capacity + sizeof *port + strlen(port->name) + 1);
-
-  *(port->previous ? &port->previous->next : &table->first) = port->next;
-  if (port->next) port->next->previous = port->previous;
-  for (size_t i = 0; i < STANDARD_PORT_COUNT; i++)
-    if (table->standard[i] == port) table->standard[i] = NULL;
-
-  if (is_writer(port) && (write_error || close_error) && !table->failure) {
-    free(table->failed);
-    table->failed = port;
-    table->failure = write_error ? write_error : close_error;
-  } else {
-    free(port);
-  }
-}
-
-value port_create(instance *rt, unsigned mode, const char *name) {
-  value handle = make_object(rt, OBJECT_PORT, sizeof(struct port_handle));
-  struct port_handle *links = as_object(handle);
-  links->output = links->source = links->owner = FALSE_VALUE;
-  links->transcoder = links->custom = FALSE_VALUE;
-  size_t name_size = strlen(name) + 1;
-  struct port *port = malloc(sizeof *port + name_size);
-  if (!port) raise_out_of_memory(rt);
-  *port = (struct port){
-      .mode = mode | PORT_OPEN, .direct = mode, .handle = handle, .next = rt->ports->first};
-  memcpy(port->name, name, name_size);
-  if (port->next) port->next->previous = port;
-  rt->ports->first = port;
-  links->handle.target = port; /* which is aligned, and so reads as a fixnum */
-  heap_charge(rt, sizeof *port + name_size);
-  heap_add_finalizer(rt, handle, finalize, port);
-  return handle;
-}
-
-struct port *port_add_output(instance *rt, struct port *port) {
-  unsigned kind = port->mode & (PORT_TEXTUAL | PORT_BINARY);
-  struct port *output = as_port(port_create(rt, PORT_OUTPUT | kind, port->name));
-  heap_store(rt, &port_links(port)->output, output->handle);
-  port_links(output)->owner = port->handle;
-  port->mode |= PORT_OUTPUT;
-  return output;
-}
-
-value port_hand_over(instance *rt, struct port *port) {
-  struct port *heir = as_port(port_create(rt, PORT_OUTPUT | PORT_TEXTUAL, port->name));
-  heir->device = port->device;
-  heir->descriptor = port->descriptor;
-  heir->buffering = port->buffering;
-  heir->buffer = port->buffer;
-  heir->capacity = port->capacity;
-  heir->write_at = port->write_at;
-  set_limit(heir, port->limit);
-  port->mode &= ~PORT_OPEN;
-  port->direct = port->capacity = 0;
-  port->buffer = port->write_at = NULL;
-  set_limit(port, NULL);
-  return heir->handle;
-}
-
-static struct port *open_standard(instance *rt, int descriptor, unsigned kind) {
-  static const char *const names[] = {"standard input", "standard output", "standard error"};
-  unsigned direction = descriptor == STANDARD_INPUT ? PORT_INPUT : PORT_OUTPUT;
-  struct port *port = as_port(port_create(rt, direction | kind, names[descriptor]));
-  port->device = rt->ports->devices[descriptor];
-  port->descriptor = descriptor;
-  if (descriptor == STANDARD_ERRORS) port->buffering = BUFFER_NOTHING;
-  return port;
-}
-
-/* It is textual, and takes the operations on bytes as well. */
-void port_make_standard(instance *rt, enum current_port which, const struct port_device *device) {
-  int descriptor = (int)which;
-  rt->ports->devices[descriptor] = device;
-  struct port *port = rt->ports->standard[descriptor] = open_standard(rt, descriptor, PORT_TEXTUAL);
-  port->direct |= PORT_BINARY;
-  heap_store(rt, current_port(rt, which), port->handle);
-}
-
-value port_make_view(instance *rt, int descriptor) {
-  struct port *port = open_standard(rt, descriptor, PORT_BINARY);
-  port->is_view = true;
-  port->direct = 0;
-  return port->handle;
-}
-
-void ports_create(instance *rt) {
-  rt->ports = calloc(1, sizeof *rt->ports);
-  if (!rt->ports) raise_out_of_memory(rt);
-  for (enum current_port which = 0; which < CURRENT_PORT_COUNT; which++)
-    port_make_standard(rt, which, &standard_device);
-}
-
-int ports_flush_all(instance *rt, const char **failed_name) {
-  struct port_table *table = rt->ports;
-  if (!table) return 0;
-  int failure = table->failure;
-  if (failure) *failed_name = table->failed->name;
-  table->failure = 0;
-  for (struct port *port = table->first; port; port = port->next) {
-    int error = drain(rt, port, UNTIL_DONE);
-    if (!error) continue;
-    port->write_at = port->buffer;
-    if (failure) continue;
-    failure = error;
-    *failed_name = port->name;
-  }
-  return failure;
-}
-
-int ports_close_all(instance *rt, const char **failed_name) {
-  int failure = ports_flush_all(rt, failed_name);
-  for (struct port *port = rt->ports->first; port; port = port->next) {
-    int error = port->device == &file_device && is_writer(port) ? shut(rt, port) : 0;
-    if (!error || failure) continue;
-    failure = error;
-    *failed_name = port->name;
-  }
-  return failure;
-}
-
-void ports_destroy(instance *rt) {
-  if (!rt->ports) return;
-  free(rt->ports->failed);
-  free(rt->ports);
-  rt->ports = NULL;
-}
-
 bool port_at_line_start(const struct port *port) {
   return port_pending(port) > 0 ? port->write_at[-1] == '\n' : !port->line_is_open;
-}
-
-struct port *standard_port(instance *rt, enum current_port which) {
-  return rt->ports->standard[which];
 }
 
 noreturn void port_raise_wrong_mode(instance *rt, value port, unsigned mode) {

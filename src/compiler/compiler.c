@@ -28,11 +28,7 @@ value compile_constant(instance *rt, const struct node *constant, struct unit *u
 }
 
 value compile_form(instance *rt, struct node *form, struct unit *unit) {
-  struct node *lambda = NEW(&unit->arena, struct node);
-  *lambda = (struct node){.kind = NODE_LAMBDA, .span = form->span};
-  lambda->lambda = (struct lambda){
-      .name = FALSE_VALUE, .clauses = NEW(&unit->arena, struct clause), .clause_count = 1};
-  lambda->lambda.clauses[0].body = form;
+  struct node *lambda = lambda_of_form(form, unit);
   struct routine *routine = (unit->is_passing ? unstudied_routine : routine_of)(lambda, unit);
   routine->info.toplevel = true;
   return rt->slots[function_closure_slot(toplevel_function(routine))];

@@ -22,7 +22,7 @@ struct cells {
 static struct term *make(struct cells *c, const char *primitive, struct term **items,
                          size_t count) {
   struct term *term = named_primitive_call(c->s, c->place, primitive, items, count);
-  return settle(c->s, (struct meaning){.term = term}, FALSE_VALUE).term;
+  return settle(c->s, (struct simplified){.term = term}, FALSE_VALUE).term;
 }
 
 static void add_link(struct cells *c, struct term *cell, value index) {
@@ -49,8 +49,8 @@ static void add_pairs(struct cells *c, struct construction construction, const s
 
 static void add_record(struct cells *c, struct context context, struct construction construction,
                        const struct call *call) {
-  struct deferred *constructor = operand_meaning(c->s, context, call->node->call.callee).deferred;
-  struct meaning record = inline_clause(c->s, context, constructor, 0, call);
+  struct deferred *constructor = simplify_operand(c->s, context, call->node->call.callee).deferred;
+  struct simplified record = inline_clause(c->s, context, constructor, 0, call);
   struct term *cell = settle(c->s, record, FALSE_VALUE).term;
   c->size += align_object(((size_t)construction.last_index + 1) * WORD_SIZE);
   if (construction.index == construction.last_index)
@@ -62,7 +62,7 @@ static void add_record(struct cells *c, struct context context, struct construct
 struct term *simplify_construction(struct simplifier *s, struct context context,
                                    struct node *node) {
   if (!is_on_cons_cycle(context.activation->routine, node)) return NULL;
-  struct construction construction = construction_of(context.scope->routine, node);
+  struct construction construction = construction_of(context.rib->routine, node);
   if (!construction.kind) return NULL;
   struct term *term = make_term(s, TERM_CONSTRUCT, 4);
   term->local = new_local(s, FALSE_VALUE);
@@ -71,18 +71,19 @@ struct term *simplify_construction(struct simplifier *s, struct context context,
   term->place = call_place(s, waiting, node);
 
   struct cells cells = {s, make_place(s, context, node->span), local_term(s, term->local), 0};
-  struct call call = {node, NEW_ARRAY(s->scratch, struct meaning, node->call.count),
+  struct call call = {node, NEW_ARRAY(s->scratch, struct simplified, node->call.count),
                       node->call.count};
   for (uint32_t i = 0; i < call.count; i++)
     call.arguments[i] =
         i == construction.hole
-            ? (struct meaning){.term = cells.backlog}
-            : settle(s, operand_meaning(s, context, node->call.arguments[i]), FALSE_VALUE);
+            ? (struct simplified){.term = cells.backlog}
+            : settle(s, simplify_operand(s, context, node->call.arguments[i]), FALSE_VALUE);
   term->parts[0] = simplify(s, waiting, node->call.arguments[construction.hole]);
 
   const struct pending *mark = s->pending;
-  struct meaning callee = settle(s, operand_meaning(s, context, node->call.callee), FALSE_VALUE);
-  term->parts[1] = close_pending(s, mark, term_of(s, call_meaning(s, context, callee, &call)));
+  struct simplified callee =
+      settle(s, simplify_operand(s, context, node->call.callee), FALSE_VALUE);
+  term->parts[1] = close_pending(s, mark, term_of(s, simplify_call_of(s, context, callee, &call)));
 
   if (construction.kind == CONSTRUCTS_RECORD)
     add_record(&cells, waiting, construction, &call);

@@ -2,7 +2,7 @@
  *
  * If f turns out to wait for b, the chain is one call, and no closure is made in between. That is
  * so if f is curried, and then the call is (f a b). It is also so if f is a lambda of the chain's
- * shape (routine.h), and then minus the shape is passed in place of a count. A program with neither
+ * shape (shapes.h), and then minus the shape is passed in place of a count. A program with neither
  * does not ask.
  *
  *   (let* ((count (cond ((%has-shape? f shape) (- shape)) ((%awaits-more? f 1) 2) (else #f)))
@@ -16,11 +16,11 @@
 
 static struct term *settled_operand(struct simplifier *s, struct context context,
                                     struct node *node) {
-  return term_of(s, settle(s, operand_meaning(s, context, node), FALSE_VALUE));
+  return term_of(s, settle(s, simplify_operand(s, context, node), FALSE_VALUE));
 }
 
 static struct term *bound(struct simplifier *s, struct term *term) {
-  return settle(s, (struct meaning){.term = term}, FALSE_VALUE).term;
+  return settle(s, (struct simplified){.term = term}, FALSE_VALUE).term;
 }
 
 static struct term *call_term(struct simplifier *s, const struct place *place, struct term *callee,
@@ -55,14 +55,14 @@ struct term *simplify_call_chain(struct simplifier *s, struct context context, s
   do {
     PUSH(s->scratch, links, head);
     total += head->call.count;
-    head = joined_call(context.scope->routine, head->call.callee);
+    head = joined_call(context.rib->routine, head->call.callee);
   } while (is_link(head));
   int32_t shape = 0;
   for (size_t i = links.count; has_shapes && i--;)
     has_shapes = (shape = extend_shape(shape, links.items[i]->call.count)) != 0;
   if (head->kind == NODE_LAMBDA || !(has_shapes || curried_seen(s->rt))) return NULL;
   /* Reading a variable has no effect, so it may be read again by whoever goes on. */
-  struct meaning first = operand_meaning(s, context, head);
+  struct simplified first = simplify_operand(s, context, head);
   if (!first.term && (head->kind == NODE_LOCAL || head->kind == NODE_GLOBAL)) return NULL;
 
   struct term *callee = term_of(s, settle(s, first, FALSE_VALUE));

@@ -59,7 +59,7 @@ static struct term *plain_call(struct simplifier *s, const struct place *place,
 }
 
 static struct term *settled_term(struct simplifier *s, struct term *term) {
-  return settle(s, (struct meaning){.term = term}, FALSE_VALUE).term;
+  return settle(s, (struct simplified){.term = term}, FALSE_VALUE).term;
 }
 
 static struct term *nested_pairs(struct simplifier *s, const struct place *place,
@@ -150,22 +150,22 @@ struct term *bound_check(struct simplifier *s, struct context context, struct sp
   return check;
 }
 
-struct meaning global_meaning(struct simplifier *s, struct context context, struct node *node) {
+struct simplified simplify_global(struct simplifier *s, struct context context, struct node *node) {
   struct term *check = bound_check(s, context, node->span, node->global);
   if (check) add_effect(s, check);
   struct global *global = resolve_alias(node->global);
-  struct routine *routine = known_routine(context.scope->routine, node);
+  struct routine *routine = known_routine(context.rib->routine, node);
   if (routine) {
     struct deferred *deferred = NEW(s->scratch, struct deferred);
     deferred->routine = routine;
-    return (struct meaning){.deferred = deferred};
+    return (struct simplified){.deferred = deferred};
   }
   if (global->constant && global->constant->kind == NODE_PRIMITIVE)
-    return (struct meaning){.primitive = global->constant->primitive};
+    return (struct simplified){.primitive = global->constant->primitive};
   value known;
   if (evaluate(s->rt, global->constant, 0, &known) && (!is_pointer(known) || is_symbol(known)))
-    return (struct meaning){.term = constant_term(s, known)};
+    return (struct simplified){.term = constant_term(s, known)};
   struct term *term = make_term(s, TERM_GLOBAL, 0);
   term->global = global;
-  return (struct meaning){.term = term};
+  return (struct simplified){.term = term};
 }

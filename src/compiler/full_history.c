@@ -17,7 +17,7 @@ static bool notes_calls(const struct simplifier *s, struct context context) {
 static struct term *bound_call(struct simplifier *s, const struct place *place, const char *name,
                                struct term **arguments, size_t count) {
   struct term *call = named_primitive_call(s, place, name, arguments, count);
-  return settle(s, (struct meaning){.term = call}, FALSE_VALUE).term;
+  return settle(s, (struct simplified){.term = call}, FALSE_VALUE).term;
 }
 
 static struct term *current_trail(struct simplifier *s) {
@@ -67,7 +67,7 @@ struct term *note_loop_start(struct simplifier *s, struct context context, struc
   return before;
 }
 
-struct meaning note_loop_end(struct simplifier *s, struct term *before, struct meaning loop) {
+struct simplified note_loop_end(struct simplifier *s, struct term *before, struct simplified loop) {
   if (!before) return loop;
   loop = settle(s, loop, FALSE_VALUE);
   set_trail(s, before);

@@ -18,88 +18,88 @@ enum {
   DEPTH_LIMIT = 12,
 };
 
-static struct scope *make_scope(struct simplifier *s, const struct routine *routine,
-                                struct scope *parent) {
-  struct scope *scope =
-      arena_allocate(s->scratch, sizeof *scope + routine->variable_count * sizeof(struct meaning));
-  scope->routine = routine;
-  scope->parent = parent;
-  return scope;
+static struct rib *make_rib(struct simplifier *s, const struct routine *routine,
+                            struct rib *parent) {
+  struct rib *rib =
+      arena_allocate(s->scratch, sizeof *rib + routine->variable_count * sizeof(struct simplified));
+  rib->routine = routine;
+  rib->parent = parent;
+  return rib;
 }
 
-struct term **terms_of(struct simplifier *s, const struct meaning *meanings, size_t count) {
+struct term **terms_of(struct simplifier *s, const struct simplified *parts, size_t count) {
   struct term **terms = NEW_ARRAY(s->scratch, struct term *, count);
-  for (size_t i = 0; i < count; i++) terms[i] = term_of(s, meanings[i]);
+  for (size_t i = 0; i < count; i++) terms[i] = term_of(s, parts[i]);
   return terms;
 }
 
-/* One meaning for each parameter: the surplus becomes a list. */
-static struct meaning *match_arguments(struct simplifier *s, struct context context,
-                                       const struct clause *clause, const struct call *call) {
+/* One for each parameter: the surplus becomes a list. */
+static struct simplified *match_arguments(struct simplifier *s, struct context context,
+                                          const struct clause *clause, const struct call *call) {
   if (!clause->has_rest) return call->arguments;
-  struct meaning *matched = NEW_ARRAY(s->scratch, struct meaning, clause->required + 1);
+  struct simplified *matched = NEW_ARRAY(s->scratch, struct simplified, clause->required + 1);
   for (size_t i = 0; i < clause->required; i++) matched[i] = call->arguments[i];
   size_t surplus = call->count - clause->required;
   struct term *list =
       named_primitive_call(s, make_place(s, context, call->node->span), "list",
                            terms_of(s, call->arguments + clause->required, surplus), surplus);
-  matched[clause->required] = settle(s, (struct meaning){.term = list}, FALSE_VALUE);
+  matched[clause->required] = settle(s, (struct simplified){.term = list}, FALSE_VALUE);
   return matched;
 }
 
 /* A jump or a loop, with the values of the parameters that vary. */
 static struct term *pass_to_label(struct simplifier *s, enum term_kind kind, struct label *label,
                                   const struct routine *routine, const struct clause *clause,
-                                  const struct meaning *arguments) {
+                                  const struct simplified *arguments) {
   struct term *term = make_term(s, kind, label->parameters.count + (kind == TERM_LOOP));
   term->label = label;
   for (uint32_t i = 0, n = 0; i < clause->required + clause->has_rest; i++)
-    if (variable_usage(routine, clause->parameters[i])->varies)
+    if (uses_of(routine, clause->parameters[i])->varies)
       term->parts[n++] = term_of(s, arguments[i]);
   return term;
 }
 
 /* Binds a clause's parameters and simplifies its body, as a loop if `label` is not NULL. */
-static struct meaning enter_clause(struct simplifier *s, struct context context,
-                                   const struct clause *clause, const struct meaning *arguments,
-                                   struct label *label) {
+static struct simplified enter_clause(struct simplifier *s, struct context context,
+                                      const struct clause *clause,
+                                      const struct simplified *arguments, struct label *label) {
   uint32_t count = clause->required + clause->has_rest;
   for (uint32_t i = 0; i < count; i++)
-    if (!usage_in(context, clause->parameters[i])->varies)
-      bind_meaning(s, context.scope, clause->parameters[i], arguments[i]);
-  if (!label) return meaning_of(s, context, clause->body);
+    if (!uses_in(context, clause->parameters[i])->varies)
+      bind_in_rib(s, context.rib, clause->parameters[i], arguments[i]);
+  if (!label) return simplify_node(s, context, clause->body);
 
   const struct pending *mark = s->pending;
   label->parameters.locals = NEW_ARRAY(s->arena, struct local *, count);
   for (uint32_t i = 0; i < count; i++) {
-    if (!usage_in(context, clause->parameters[i])->varies) continue;
+    if (!uses_in(context, clause->parameters[i])->varies) continue;
     struct local *local = new_local(s, clause->parameters[i]->name);
     label->parameters.locals[label->parameters.count++] = local;
-    bind_meaning(s, context.scope, clause->parameters[i],
-                 (struct meaning){.term = local_term(s, local)});
+    bind_in_rib(s, context.rib, clause->parameters[i],
+                (struct simplified){.term = local_term(s, local)});
   }
-  struct term *loop = pass_to_label(s, TERM_LOOP, label, context.scope->routine, clause, arguments);
+  struct term *loop = pass_to_label(s, TERM_LOOP, label, context.rib->routine, clause, arguments);
   context.runs_once = false;
   loop->parts[loop->count - 1] = close_pending(s, mark, simplify(s, context, clause->body));
-  return (struct meaning){.term = loop};
+  return (struct simplified){.term = loop};
 }
 
-static struct meaning activate(struct simplifier *s, struct activation activation,
-                               struct deferred *callee, const struct meaning *arguments,
-                               bool runs_once) {
+static struct simplified activate(struct simplifier *s, struct activation activation,
+                                  struct deferred *callee, const struct simplified *arguments,
+                                  bool runs_once) {
   struct routine *routine = activation.routine;
-  activation.closed_over = callee->scope;
+  activation.closed_over = callee->rib;
   survey_cons_calls(s->rt, routine);
   if (routine->clauses[activation.clause].calls_itself)
     activation.label = NEW(s->arena, struct label);
   /* A program's own forms keep their frames, so that a failure in a library has a place. */
   bool tail = !routine->info.toplevel || !is_of_program(routine->unit);
-  struct context context = {make_scope(s, routine, callee->scope),
+  struct context context = {make_rib(s, routine, callee->rib),
                             arena_copy(s->scratch, &activation, sizeof activation), tail,
                             runs_once};
-  context.scope->visible = callee->visible;
+  context.rib->visible = callee->visible;
   const struct variable *self = routine->node->lambda.self;
-  if (self) context.scope->variables[usage_in(context, self)->index].deferred = callee;
+  if (self) context.rib->variables[uses_in(context, self)->index].deferred = callee;
   const struct clause *clause = &routine->node->lambda.clauses[activation.clause];
   note_entry(s, context, (struct noted_call){routine->info.span, routine, clause, arguments});
   return enter_clause(s, context, clause, arguments, activation.label);
@@ -113,17 +113,17 @@ void simplify_clauses(struct simplifier *s, struct function *function, struct de
   s->function = function;
   for (uint32_t c = 0; c < lambda->clause_count; c++) {
     struct parameters parameters = clauses[c].parameters = make_parameters(s, &lambda->clauses[c]);
-    struct meaning *arguments = NEW_ARRAY(s->scratch, struct meaning, parameters.count);
+    struct simplified *arguments = NEW_ARRAY(s->scratch, struct simplified, parameters.count);
     for (uint32_t i = 0; i < parameters.count; i++)
       arguments[i] = is_given(deferred, i)
                          ? deferred->given[i]
-                         : (struct meaning){.term = local_term(s, parameters.locals[i])};
+                         : (struct simplified){.term = local_term(s, parameters.locals[i])};
     const struct pending *mark = s->pending;
     struct activation activation = {.routine = function->routine,
                                     .clause = (int)c,
                                     .caller = deferred->maker,
                                     .copy = deferred->given ? deferred : NULL};
-    struct meaning body =
+    struct simplified body =
         activate(s, activation, deferred, arguments, function->routine->info.toplevel);
     clauses[c].body = close_pending(s, mark, term_of(s, body));
   }
@@ -133,25 +133,25 @@ void simplify_clauses(struct simplifier *s, struct function *function, struct de
 
 static struct call simplify_arguments(struct simplifier *s, struct context context,
                                       struct node *node) {
-  struct call call = {node, NEW_ARRAY(s->scratch, struct meaning, node->call.count),
+  struct call call = {node, NEW_ARRAY(s->scratch, struct simplified, node->call.count),
                       node->call.count};
   for (uint32_t i = 0; i < call.count; i++)
     call.arguments[i] =
-        settle(s, operand_meaning(s, context, node->call.arguments[i]), FALSE_VALUE);
+        settle(s, simplify_operand(s, context, node->call.arguments[i]), FALSE_VALUE);
   return call;
 }
 
-struct meaning simplify_loop(struct simplifier *s, struct context context, struct node *letrec) {
+struct simplified simplify_loop(struct simplifier *s, struct context context, struct node *letrec) {
   const struct variable *variable = letrec->let.variables[0];
   struct deferred *loop = NEW(s->scratch, struct deferred);
-  loop->routine = usage_in(context, variable)->routine;
+  loop->routine = uses_in(context, variable)->routine;
   if (loop->routine->clauses[0].calls_itself) loop->label = NEW(s->arena, struct label);
   struct call entry = simplify_arguments(s, context, letrec->let.body);
-  bind_meaning(s, context.scope, variable, (struct meaning){.deferred = loop});
+  bind_in_rib(s, context.rib, variable, (struct simplified){.deferred = loop});
   const struct clause *clause = &loop->routine->node->lambda.clauses[0];
-  const struct meaning *arguments = match_arguments(s, context, clause, &entry);
-  context.scope = make_scope(s, loop->routine, context.scope);
-  context.scope->visible = context.scope->parent->visible;
+  const struct simplified *arguments = match_arguments(s, context, clause, &entry);
+  context.rib = make_rib(s, loop->routine, context.rib);
+  context.rib->visible = context.rib->parent->visible;
   struct term *trail = note_loop_start(
       s, context, (struct noted_call){letrec->span, loop->routine, clause, arguments});
   return note_loop_end(s, trail, enter_clause(s, context, clause, arguments, loop->label));
@@ -160,7 +160,7 @@ struct meaning simplify_loop(struct simplifier *s, struct context context, struc
 const struct place *call_place(struct simplifier *s, struct context context,
                                const struct node *node) {
   struct place *place = (struct place *)make_place(s, context, node->span);
-  struct routine *callee = known_routine(context.scope->routine, node->call.callee);
+  struct routine *callee = known_routine(context.rib->routine, node->call.callee);
   place->is_tail_call = context.tail && !never_returns(callee);
   place->in_cycle =
       place->is_tail_call && callee && in_same_cycle(s->rt, context.activation->routine, callee);
@@ -173,8 +173,8 @@ static bool passes_called_lambda(const struct routine *routine, int index,
                                  const struct call *call) {
   const struct clause *clause = &routine->node->lambda.clauses[index];
   for (uint32_t i = 0; i < clause->required; i++) {
-    const struct usage *usage = variable_usage(routine, clause->parameters[i]);
-    if (!call->arguments[i].term && usage->calls && !usage->varies) return true;
+    const struct uses *uses = uses_of(routine, clause->parameters[i]);
+    if (!call->arguments[i].term && uses->calls && !uses->varies) return true;
   }
   return false;
 }
@@ -194,7 +194,7 @@ static bool goes_round_once(const struct simplifier *s, struct context context,
 }
 
 static bool is_repeated(struct context context) {
-  return context.scope->routine->is_loop || context.activation->label ||
+  return context.rib->routine->is_loop || context.activation->label ||
          context.activation->routine->recursive;
 }
 
@@ -207,7 +207,7 @@ static uint32_t size_limit(const struct simplifier *s, struct context context,
   /* A for-each in the lambda of another is no recursion. */
   bool is_nested = !routine->recursive && passes_called_lambda(routine, index, call);
   for (const struct activation *a = context.activation; a && !is_nested; a = a->caller) {
-    if (a->routine != routine || a->clause != index || a->closed_over != callee->scope) continue;
+    if (a->routine != routine || a->clause != index || a->closed_over != callee->rib) continue;
     if (goes_round_once(s, context, a)) return SMALL_SIZE;
     bool unrolls = a == context.activation && !a->outer && !context.tail && s->fuel > 0;
     return unrolls && optimises(s->rt, OPTIMISE_UNROLL) ? UNROLLED_SIZE : 0;
@@ -234,8 +234,8 @@ static struct activation inlined_activation(struct context context, struct routi
                              .depth = context.activation->depth + 1};
 }
 
-struct meaning inline_clause(struct simplifier *s, struct context context, struct deferred *callee,
-                             int index, const struct call *call) {
+struct simplified inline_clause(struct simplifier *s, struct context context,
+                                struct deferred *callee, int index, const struct call *call) {
   const struct clause *clause = &callee->routine->node->lambda.clauses[index];
   struct activation activation =
       inlined_activation(context, callee->routine, index, call_place(s, context, call->node));
@@ -245,7 +245,7 @@ struct meaning inline_clause(struct simplifier *s, struct context context, struc
 
 /* Gives false if the call must stay a call. */
 static bool call_lambda(struct simplifier *s, struct context context, struct deferred *callee,
-                        const struct call *call, struct meaning *result) {
+                        const struct call *call, struct simplified *result) {
   struct routine *routine = callee->routine;
   const struct activation *current = context.activation;
   int index = select_clause(&routine->node->lambda, call->count);
@@ -253,10 +253,10 @@ static bool call_lambda(struct simplifier *s, struct context context, struct def
   const struct clause *clause = &routine->node->lambda.clauses[index];
 
   bool is_self_call = context.tail && current->routine == routine && current->clause == index &&
-                      known_routine(context.scope->routine, call->node->call.callee) == routine;
+                      known_routine(context.rib->routine, call->node->call.callee) == routine;
   struct label *label = is_self_call ? current->label : callee->label;
   if (label) {
-    const struct meaning *arguments = match_arguments(s, context, clause, call);
+    const struct simplified *arguments = match_arguments(s, context, clause, call);
     note_turn(s, context, (struct noted_call){call->node->span, routine, clause, arguments});
     result->term = pass_to_label(s, TERM_JUMP, label, routine, clause, arguments);
     result->term->place = make_place(s, context, call->node->span);
@@ -275,7 +275,7 @@ static bool call_lambda(struct simplifier *s, struct context context, struct def
 }
 
 static struct term *residual_call(struct simplifier *s, const struct place *place,
-                                  struct meaning callee, const struct call *call) {
+                                  struct simplified callee, const struct call *call) {
   struct term *term = make_term(s, TERM_CALL, 1 + call->count);
   term->place = place;
   term->parts[0] = term_of(s, callee);
@@ -298,7 +298,7 @@ static struct term *receive_inline(struct simplifier *s, struct context context,
   struct context producing = context;
   producing.tail = false;
   struct call production = {call->node, call->arguments, 0};
-  struct meaning producer = call->arguments[0], produced = {0};
+  struct simplified producer = call->arguments[0], produced = {0};
   if (!producer.deferred || !call_lambda(s, producing, producer.deferred, &production, &produced))
     produced.term = residual_call(s, term->place, producer, &production);
   term->parts[0] = close_pending(s, mark, term_of(s, produced));
@@ -306,12 +306,12 @@ static struct term *receive_inline(struct simplifier *s, struct context context,
   term->label = NEW(s->arena, struct label);
   struct parameters parameters = term->label->parameters =
       make_parameters(s, &consumer->routine->node->lambda.clauses[0]);
-  struct meaning *arguments = NEW_ARRAY(s->scratch, struct meaning, parameters.count);
+  struct simplified *arguments = NEW_ARRAY(s->scratch, struct simplified, parameters.count);
   for (uint32_t i = 0; i < parameters.count; i++)
     arguments[i].term = local_term(s, parameters.locals[i]);
   struct activation activation =
       inlined_activation(context, consumer->routine, 0, call_place(s, context, call->node));
-  struct meaning body = activate(s, activation, consumer, arguments, context.runs_once);
+  struct simplified body = activate(s, activation, consumer, arguments, context.runs_once);
   term->parts[1] = close_pending(s, mark, term_of(s, body));
   return term;
 }
@@ -320,8 +320,8 @@ static bool only_calls_parameter(const struct routine *routine) {
   const struct lambda *lambda = &routine->node->lambda;
   if (lambda->clause_count != 1 || lambda->clauses[0].required != 1 || lambda->clauses[0].has_rest)
     return false;
-  const struct usage *usage = variable_usage(routine, lambda->clauses[0].parameters[0]);
-  return usage->references == usage->calls && !usage->varies && !routine->uses_control;
+  const struct uses *uses = uses_of(routine, lambda->clauses[0].parameters[0]);
+  return uses->references == uses->calls && !uses->varies && !routine->uses_control;
 }
 
 /* (call/cc (lambda (k) body)) captures nothing if k is only an exit from the body. That shows only
@@ -344,8 +344,8 @@ static struct term *escape_inline(struct simplifier *s, struct context context,
   struct activation activation =
       inlined_activation(context, receiver->routine, 0, call_place(s, context, call->node));
   receiver->single_use = false;
-  struct meaning body =
-      activate(s, activation, receiver, &(struct meaning){.escape = escape}, context.runs_once);
+  struct simplified body =
+      activate(s, activation, receiver, &(struct simplified){.escape = escape}, context.runs_once);
   term->parts[0] = close_pending(s, mark, term_of(s, body));
   if (!escape->failed) {
     s->stake += receiver->routine->size;
@@ -377,7 +377,7 @@ static struct term *guard_self_call(struct simplifier *s, struct context context
   if (!names_own_cell(routine, call->node->call.callee) || context.activation->outer ||
       (!context.tail && !unknown->place->cons_cycle))
     return unknown;
-  struct meaning self = {.term = make_term(s, TERM_FUNCTION, 0)};
+  struct simplified self = {.term = make_term(s, TERM_FUNCTION, 0)};
   self.term->function = toplevel_function(routine);
   struct place *place = arena_copy(s->arena, unknown->place, sizeof *place);
   place->is_self_call = context.tail;
@@ -386,10 +386,10 @@ static struct term *guard_self_call(struct simplifier *s, struct context context
                  residual_call(s, place, self, call), unknown);
 }
 
-struct meaning call_meaning(struct simplifier *s, struct context context, struct meaning callee,
-                            const struct call *call) {
-  struct meaning result = {0};
-  if (callee.escape) return (struct meaning){.term = leave(s, context, callee.escape, call)};
+struct simplified simplify_call_of(struct simplifier *s, struct context context,
+                                   struct simplified callee, const struct call *call) {
+  struct simplified result = {0};
+  if (callee.escape) return (struct simplified){.term = leave(s, context, callee.escape, call)};
   if (callee.primitive && primitive_accepts(callee.primitive, call->count)) {
     const struct activation *activation = context.activation;
     struct term **arguments = terms_of(s, call->arguments, call->count);
@@ -420,18 +420,18 @@ struct meaning call_meaning(struct simplifier *s, struct context context, struct
   return result;
 }
 
-struct meaning simplify_call(struct simplifier *s, struct context context, struct node *node) {
+struct simplified simplify_call(struct simplifier *s, struct context context, struct node *node) {
   struct term *whole = simplify_call_chain(s, context, node);
   if (!whole) whole = simplify_construction(s, context, node);
-  if (whole) return (struct meaning){.term = whole};
+  if (whole) return (struct simplified){.term = whole};
   /* A variable is read last, so that it need not be kept across the calls in the arguments. One
    * with no definition is read first: it may be a misspelt keyword, and its operands no code. */
   struct node *head = node->call.callee;
   bool read_last =
       head->kind == NODE_GLOBAL ? head->global->unit != NULL : head->kind == NODE_LOCAL;
-  struct meaning callee = {0};
-  if (!read_last) callee = settle(s, operand_meaning(s, context, head), FALSE_VALUE);
+  struct simplified callee = {0};
+  if (!read_last) callee = settle(s, simplify_operand(s, context, head), FALSE_VALUE);
   struct call call = simplify_arguments(s, context, node);
-  if (read_last) callee = settle(s, operand_meaning(s, context, head), FALSE_VALUE);
-  return call_meaning(s, context, callee, &call);
+  if (read_last) callee = settle(s, simplify_operand(s, context, head), FALSE_VALUE);
+  return simplify_call_of(s, context, callee, &call);
 }

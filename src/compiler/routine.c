@@ -1,14 +1,12 @@
 /* Studies the source: counts references, finds loops, orders letrecs, lists tail calls.
  *
- * Takes: a core tree.  Gives: in its unit's tables, a routine for each lambda and a usage for each
+ * Takes: a core tree.  Gives: in its unit's tables, a routine for each lambda and the uses of each
  * variable. */
 #include "compiler/routine.h"
 
 #include "compiler/components.h"
 
 enum { NO_BINDING = INT32_MAX, ALIAS_LIMIT = 16, NESTING_LOOKED_AT = 8 };
-
-enum { SHAPE_BITS = 4, SHAPE_LINK_LIMIT = 6 };
 
 /* A size counts operations. Anything else that does work is one. */
 enum { CALL_SIZE = 3, LAMBDA_SIZE = 6 };
@@ -45,25 +43,25 @@ static struct node *constant_lambda(struct global *global) {
 }
 
 struct routine *known_routine(const struct routine *near, const struct node *callee) {
-  if (callee->kind == NODE_LOCAL) return variable_usage(near, callee->local)->routine;
+  if (callee->kind == NODE_LOCAL) return uses_of(near, callee->local)->routine;
   if (callee->kind == NODE_LAMBDA) return lambda_routine(near, callee);
   if (callee->kind != NODE_GLOBAL || !constant_lambda(callee->global)) return NULL;
   return routine_of(constant_lambda(callee->global), resolve_alias(callee->global)->unit);
 }
 
 static bool refers_to(const struct node *node, const struct routine *routine) {
-  if (node->kind == NODE_LOCAL) return variable_usage(routine, node->local)->routine == routine;
+  if (node->kind == NODE_LOCAL) return uses_of(routine, node->local)->routine == routine;
   return node->kind == NODE_GLOBAL && constant_lambda(node->global) == routine->node;
 }
 
-static struct usage *declare(struct study *study, struct variable *variable) {
-  struct usage *usage = NEW(&study->unit->arena, struct usage);
-  map_enter(&study->unit->facts->usages, (uintptr_t)variable)->pointer = usage;
-  usage->owner = study->routine;
-  usage->index = study->variable_count++;
+static struct uses *declare(struct study *study, struct variable *variable) {
+  struct uses *uses = NEW(&study->unit->arena, struct uses);
+  map_enter(&study->unit->facts->uses, (uintptr_t)variable)->pointer = uses;
+  uses->owner = study->routine;
+  uses->index = study->variable_count++;
   if (study->routine->variable_count < study->variable_count)
     study->routine->variable_count = study->variable_count;
-  return usage;
+  return uses;
 }
 
 static void declare_parameters(struct study *study, const struct clause *clause) {
@@ -72,40 +70,15 @@ static void declare_parameters(struct study *study, const struct clause *clause)
 }
 
 static void note_reference(struct study *study, const struct variable *variable) {
-  struct usage *usage = variable_usage(study->routine, variable);
-  usage->references++;
-  struct binding_order *order = usage->order;
+  struct uses *uses = uses_of(study->routine, variable);
+  uses->references++;
+  struct binding_order *order = uses->order;
   if (!order || order->current == NO_BINDING) return;
   PUSH(&study->rt->scratch, order->references->vertices.items[order->current].edges,
-       usage->position);
-  if (order->current != usage->position) return;
-  usage->inner_references++;
-  if (usage->routine) usage->routine->self_references++;
-}
-
-uint32_t shape_total(int32_t shape) {
-  uint32_t total = 0;
-  for (int32_t rest = shape; rest; rest >>= SHAPE_BITS)
-    total += (rest & ((1 << SHAPE_BITS) - 1)) - 1;
-  return total;
-}
-
-int32_t extend_shape(int32_t shape, uint32_t count) {
-  if (shape >> (SHAPE_LINK_LIMIT - 1) * SHAPE_BITS ||
-      shape_total(shape) + count > ARGUMENT_REGISTERS)
-    return 0;
-  return shape << SHAPE_BITS | (int32_t)(count + 1);
-}
-
-int32_t chain_shape(const struct node *node) {
-  int32_t shape = 0;
-  size_t links = 0;
-  for (; node->kind == NODE_LAMBDA; node = node->lambda.clauses[0].body, links++) {
-    const struct lambda *lambda = &node->lambda;
-    if (lambda->clause_count != 1 || lambda->clauses[0].has_rest) break;
-    if (!(shape = extend_shape(shape, lambda->clauses[0].required))) return 0;
-  }
-  return links > 1 ? shape : 0;
+       uses->position);
+  if (order->current != uses->position) return;
+  uses->inner_references++;
+  if (uses->routine) uses->routine->self_references++;
 }
 
 static bool is_hidden(const struct node *lambda) {
@@ -146,7 +119,7 @@ static uint32_t extract_self_calls(struct routine *routine, int index) {
       const struct node *argument = p < clause->required ? call->call.arguments[p] : NULL;
       if (!argument || argument->kind != NODE_LOCAL || argument->local != parameter ||
           parameter->assigned)
-        variable_usage(routine, parameter)->varies = true;
+        uses_of(routine, parameter)->varies = true;
     }
   }
   uint32_t count = (uint32_t)(facts->tail_calls.count - kept);
@@ -178,9 +151,9 @@ static void visit_lambda(struct study *study, struct node *node) {
 
 static void declare_bindings(struct study *study, const struct node *node) {
   for (uint32_t i = 0; i < node->let.count; i++) {
-    struct usage *usage = declare(study, node->let.variables[i]);
+    struct uses *uses = declare(study, node->let.variables[i]);
     if (node->let.values[i]->kind == NODE_LAMBDA && !node->let.variables[i]->assigned)
-      usage->routine = make_routine(study->unit, study->routine, node->let.values[i]);
+      uses->routine = make_routine(study->unit, study->routine, node->let.values[i]);
   }
 }
 
@@ -209,7 +182,7 @@ static void sort_bindings(struct study *study, struct binding_order *order) {
 /* A named let is a loop if it is entered once and otherwise only calls itself in tail position. */
 static struct routine *as_loop(const struct study *study, const struct node *letrec) {
   if (letrec->let.count != 1) return NULL;
-  struct routine *routine = variable_usage(study->routine, letrec->let.variables[0])->routine;
+  struct routine *routine = uses_of(study->routine, letrec->let.variables[0])->routine;
   const struct node *entry = letrec->let.body;
   if (!routine || routine->node->lambda.origin != LAMBDA_LOOP || routine->recursive) return NULL;
   bool entered = entry->kind == NODE_CALL && refers_to(entry->call.callee, routine) &&
@@ -224,11 +197,11 @@ static void visit_letrec(struct study *study, struct node *node, bool tail) {
   order->references = &references;
   declare_bindings(study, node);
   for (uint32_t i = 0, previous = NO_BINDING; i < node->let.count; i++) {
-    struct usage *usage = variable_usage(study->routine, node->let.variables[i]);
-    usage->order = order;
-    usage->position = i;
+    struct uses *uses = uses_of(study->routine, node->let.variables[i]);
+    uses->order = order;
+    uses->position = i;
     PUSH(scratch, references.vertices, (struct vertex){0});
-    if (usage->routine) continue;
+    if (uses->routine) continue;
     if (previous != NO_BINDING) PUSH(scratch, references.vertices.items[i].edges, previous);
     previous = i;
   }
@@ -259,7 +232,7 @@ struct node *joined_call(const struct routine *near, struct node *call) {
 static const struct node *known_lambda(const struct study *study, const struct node *callee) {
   if (callee->kind == NODE_GLOBAL) return constant_lambda(callee->global);
   const struct routine *local =
-      callee->kind == NODE_LOCAL ? variable_usage(study->routine, callee->local)->routine : NULL;
+      callee->kind == NODE_LOCAL ? uses_of(study->routine, callee->local)->routine : NULL;
   return local ? local->node : NULL;
 }
 
@@ -303,11 +276,11 @@ static void note_arguments(struct study *study, const struct node *call) {
     const struct node *argument = call->call.arguments[i];
     const struct variable *passed = argument->kind == NODE_LOCAL ? argument->local : NULL;
     if (clause && i < clause->required && passed != clause->parameters[i])
-      variable_usage(around, clause->parameters[i])->changes = true;
+      uses_of(around, clause->parameters[i])->changes = true;
     if (clause || !passed) continue;
-    struct usage *usage = variable_usage(study->routine, passed);
-    struct passing passing = {callee, i, usage->passings};
-    usage->passings = arena_copy(&study->unit->arena, &passing, sizeof passing);
+    struct uses *uses = uses_of(study->routine, passed);
+    struct passing passing = {callee, i, uses->passings};
+    uses->passings = arena_copy(&study->unit->arena, &passing, sizeof passing);
   }
 }
 
@@ -321,7 +294,7 @@ static void visit_call(struct study *study, struct node *node, bool tail) {
   struct node *callee = node->call.callee;
   visit(study, callee, false);
   for (uint32_t i = 0; i < node->call.count; i++) visit(study, node->call.arguments[i], false);
-  if (callee->kind == NODE_LOCAL) variable_usage(study->routine, callee->local)->calls++;
+  if (callee->kind == NODE_LOCAL) uses_of(study->routine, callee->local)->calls++;
   node = join_curried_calls(study, node);
   if (callee->kind == NODE_PRIMITIVE) {
     if (callee->primitive->flags & P_CONTROL) study->routine->uses_control = true;
@@ -397,6 +370,15 @@ static void visit(struct study *study, struct node *node, bool tail) {
   }
 }
 
+struct node *lambda_of_form(struct node *form, struct unit *unit) {
+  struct node *lambda = NEW(&unit->arena, struct node);
+  *lambda = (struct node){.kind = NODE_LAMBDA, .span = form->span};
+  lambda->lambda = (struct lambda){
+      .name = FALSE_VALUE, .clauses = NEW(&unit->arena, struct clause), .clause_count = 1};
+  lambda->lambda.clauses[0].body = form;
+  return lambda;
+}
+
 struct routine *unstudied_routine(struct node *lambda, struct unit *unit) {
   struct routine *routine = map_get(&unit_facts(unit)->routines, (uintptr_t)lambda);
   return routine ? routine : make_routine(unit, NULL, lambda);
@@ -415,53 +397,4 @@ struct routine *find_routine(instance *rt, const struct node *lambda) {
   for (const struct unit *unit = rt->units->all; unit && !routine; unit = unit->next)
     if (unit->facts) routine = map_get(&unit->facts->routines, (uintptr_t)lambda);
   return routine;
-}
-
-/* Settles the cycle of every routine that `start` reaches. Those settled earlier cannot reach
- * `start`, so the search stops at them. */
-static void find_cycles(instance *rt, struct routine *start) {
-  struct arena *scratch = &rt->scratch;
-  struct map numbers = {.arena = scratch};
-  ARRAY(struct routine *) routines = {0};
-  struct digraph graph = {0};
-  PUSH(scratch, routines, start);
-  map_enter(&numbers, (uintptr_t)start)->word = 1;
-  FOR_EACH (from, routines) {
-    const struct routine *routine = routines.items[from];
-    struct vertex vertex = {0};
-    for (uint32_t c = 0; c < routine->node->lambda.clause_count; c++) {
-      FOR_EACH (i, routine->clauses[c].tail_calls) {
-        struct routine *callee =
-            known_routine(routine, routine->clauses[c].tail_calls.items[i]->call.callee);
-        if (!callee || callee->cycle || callee->info.hidden) continue;
-        struct map_entry *entry = map_enter(&numbers, (uintptr_t)callee);
-        if (!entry->word) {
-          PUSH(scratch, routines, callee);
-          entry->word = routines.count;
-        }
-        PUSH(scratch, vertex.edges, (uint32_t)entry->word - 1);
-      }
-    }
-    PUSH(scratch, graph.vertices, vertex);
-  }
-  uint32_t count;
-  const uint32_t *component = find_components(scratch, &graph, &count);
-  struct routine **leaders = NEW_ARRAY(scratch, struct routine *, count);
-  FOR_EACH (i, routines) {
-    if (!leaders[component[i]]) leaders[component[i]] = routines.items[i];
-    routines.items[i]->cycle = leaders[component[i]];
-    if (leaders[component[i]] != routines.items[i])
-      leaders[component[i]]->is_on_cycle = routines.items[i]->is_on_cycle = true;
-  }
-}
-
-bool is_on_cycle(instance *rt, struct routine *routine) {
-  if (!routine->cycle && !routine->info.hidden) find_cycles(rt, routine);
-  return routine->is_on_cycle;
-}
-
-bool in_same_cycle(instance *rt, struct routine *a, struct routine *b) {
-  if (a->info.hidden || b->info.hidden || a == b) return false;
-  if (!a->cycle) find_cycles(rt, a);
-  return a->cycle == b->cycle;
 }

@@ -4,6 +4,7 @@
 #ifndef RINGTAIL_COMPILER_ROUTINE_H
 #define RINGTAIL_COMPILER_ROUTINE_H
 
+#include "compiler/shapes.h"
 #include "compiler/unit_facts.h"
 
 /* A call in which a variable is an argument. */
@@ -13,8 +14,8 @@ struct passing {
   const struct passing *next;
 };
 
-/* What is known of a variable. */
-struct usage {
+/* How a variable is bound and used. */
+struct uses {
   struct routine *owner;
   uint32_t index;             /* among the variables of its clause */
   uint32_t references, calls; /* calls are references too */
@@ -74,9 +75,8 @@ struct routine {
 /* Where a function takes `near`, that is any routine of the unit that the variable or node is in.
  */
 
-static inline struct usage *variable_usage(const struct routine *near,
-                                           const struct variable *variable) {
-  return map_get(&near->unit->facts->usages, (uintptr_t)variable);
+static inline struct uses *uses_of(const struct routine *near, const struct variable *variable) {
+  return map_get(&near->unit->facts->uses, (uintptr_t)variable);
 }
 
 /* NULL if the lambda has not been studied. */
@@ -92,17 +92,10 @@ struct routine *find_routine(instance *rt, const struct node *lambda);
  */
 struct node *joined_call(const struct routine *near, struct node *call);
 
-/* A *shape* is a positive number that stands for the counts of arguments in a chain of calls, such
- * as
- * ((f a b) c), or in lambdas that are nothing but each other: (lambda (a b) (lambda (c) ...)). The
- * first of these adds a link to a shape, or to zero. Both give zero if there is no such shape. */
-int32_t extend_shape(int32_t shape, uint32_t count);
-int32_t chain_shape(const struct node *lambda);
-/* How many arguments there are in all. */
-uint32_t shape_total(int32_t shape);
-
 /* Studies a lambda that is not inside another, unless that has been done. */
 struct routine *routine_of(struct node *lambda, struct unit *unit);
+/* A lambda of no parameters, with a top-level form for its body. */
+struct node *lambda_of_form(struct node *form, struct unit *unit);
 /* Leaves the study to a later routine_of. */
 struct routine *unstudied_routine(struct node *lambda, struct unit *unit);
 

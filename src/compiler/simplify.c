@@ -59,7 +59,7 @@ const struct place *make_place(struct simplifier *s, struct context context, str
   *place = (struct place){.procedure = running_info(s, context.activation),
                           .span = span,
                           .outer = context.activation->outer,
-                          .variables = context.scope->visible};
+                          .variables = context.rib->visible};
   return place;
 }
 
@@ -94,68 +94,67 @@ void add_effect(struct simplifier *s, struct term *term) {
   if (!is_settled(term)) add_let(s, NULL, term);
 }
 
-struct term *term_of(struct simplifier *s, struct meaning meaning) {
-  if (meaning.term) return meaning.term;
-  if (meaning.deferred && meaning.deferred->local) {
-    meaning.deferred->referenced = true;
-    return local_term(s, meaning.deferred->local);
+struct term *term_of(struct simplifier *s, struct simplified simplified) {
+  if (simplified.term) return simplified.term;
+  if (simplified.deferred && simplified.deferred->local) {
+    simplified.deferred->referenced = true;
+    return local_term(s, simplified.deferred->local);
   }
-  INVARIANT(meaning.primitive || meaning.deferred);
+  INVARIANT(simplified.primitive || simplified.deferred);
   struct term *term = make_term(s, TERM_FUNCTION, 0);
-  term->function = meaning.primitive ? primitive_function(s->rt, meaning.primitive)
-                                     : toplevel_function(meaning.deferred->routine);
+  term->function = simplified.primitive ? primitive_function(s->rt, simplified.primitive)
+                                        : toplevel_function(simplified.deferred->routine);
   return term;
 }
 
-struct meaning settle(struct simplifier *s, struct meaning meaning, value name) {
-  if (!meaning.term || is_settled(meaning.term)) return meaning;
+struct simplified settle(struct simplifier *s, struct simplified simplified, value name) {
+  if (!simplified.term || is_settled(simplified.term)) return simplified;
   struct local *local = new_local(s, name);
-  add_let(s, local, meaning.term);
-  return (struct meaning){.term = local_term(s, local)};
+  add_let(s, local, simplified.term);
+  return (struct simplified){.term = local_term(s, local)};
 }
 
-static struct meaning *variable_meaning(struct scope *scope, const struct variable *variable) {
-  const struct usage *usage = variable_usage(scope->routine, variable);
-  while (scope->routine != usage->owner) scope = scope->parent;
-  return &scope->variables[usage->index];
+static struct simplified *rib_entry(struct rib *rib, const struct variable *variable) {
+  const struct uses *uses = uses_of(rib->routine, variable);
+  while (rib->routine != uses->owner) rib = rib->parent;
+  return &rib->variables[uses->index];
 }
 
-static void make_visible(struct simplifier *s, struct scope *scope,
-                         const struct variable *variable) {
-  const struct term *term = variable_meaning(scope, variable)->term;
+static void make_visible(struct simplifier *s, struct rib *rib, const struct variable *variable) {
+  const struct term *term = rib_entry(rib, variable)->term;
   if (!s->rt->options.keeps_variables || !term || !is_written_variable(variable) ||
-      scope->routine->info.hidden)
+      rib->routine->info.hidden)
     return;
   bool is_fixed = term->kind == TERM_CONSTANT && !term->constant.slot;
   struct place_variable visible = {variable->name, is_fixed ? term->constant.fixed : UNBOUND,
-                                   term->kind == TERM_LOCAL ? term->local : NULL, scope->visible};
-  scope->visible = arena_copy(s->arena, &visible, sizeof visible);
+                                   term->kind == TERM_LOCAL ? term->local : NULL, rib->visible};
+  rib->visible = arena_copy(s->arena, &visible, sizeof visible);
 }
 
-static struct local *bind_assigned(struct simplifier *s, struct scope *scope,
+static struct local *bind_assigned(struct simplifier *s, struct rib *rib,
                                    const struct variable *variable, struct term *initial) {
   struct local *local = new_local(s, variable->name);
   local->assigned = true;
   add_let(s, local, initial);
-  *variable_meaning(scope, variable) = (struct meaning){.term = local_term(s, local)};
-  make_visible(s, scope, variable);
+  *rib_entry(rib, variable) = (struct simplified){.term = local_term(s, local)};
+  make_visible(s, rib, variable);
   return local;
 }
 
-static bool is_used_once(const struct usage *usage) {
-  return usage->references - usage->inner_references <= 1;
+static bool is_used_once(const struct uses *uses) {
+  return uses->references - uses->inner_references <= 1;
 }
 
-void bind_meaning(struct simplifier *s, struct scope *scope, const struct variable *variable,
-                  struct meaning meaning) {
+void bind_in_rib(struct simplifier *s, struct rib *rib, const struct variable *variable,
+                 struct simplified simplified) {
   if (variable->assigned) {
-    bind_assigned(s, scope, variable, term_of(s, meaning));
+    bind_assigned(s, rib, variable, term_of(s, simplified));
     return;
   }
-  if (meaning.deferred && !is_used_once(variable_usage(scope->routine, variable)))
-    meaning.deferred->single_use = false;
-  *variable_meaning(scope, variable) = settle(s, meaning, variable->name);
-  make_visible(s, scope, variable);
+  if (simplified.deferred && !is_used_once(uses_of(rib->routine, variable)))
+    simplified.deferred->single_use = false;
+  *rib_entry(rib, variable) = settle(s, simplified, variable->name);
+  make_visible(s, rib, variable);
 }
 
 /* Makes functions of the lambdas in a group that are still referred to. */
@@ -182,7 +181,7 @@ static struct term *close_group(struct simplifier *s, const struct pending *grou
   fix->function = functions;
   if (s->rt->options.polls_after_allocating) {
     const struct deferred *first = group->deferreds[0];
-    struct context maker = {.scope = first->scope ? first->scope : &(struct scope){0},
+    struct context maker = {.rib = first->rib ? first->rib : &(struct rib){0},
                             .activation = first->maker};
     fix->place = make_place(s, maker, functions->routine->info.span);
   }
@@ -206,26 +205,27 @@ struct term *close_pending(struct simplifier *s, const struct pending *mark, str
 
 struct term *simplify(struct simplifier *s, struct context context, struct node *node) {
   const struct pending *mark = s->pending;
-  const struct place_variable *visible = context.scope->visible;
-  struct term *term = term_of(s, meaning_of(s, context, node));
-  context.scope->visible = visible;
+  const struct place_variable *visible = context.rib->visible;
+  struct term *term = term_of(s, simplify_node(s, context, node));
+  context.rib->visible = visible;
   return close_pending(s, mark, term);
 }
 
-struct meaning operand_meaning(struct simplifier *s, struct context context, struct node *node) {
+struct simplified simplify_operand(struct simplifier *s, struct context context,
+                                   struct node *node) {
   const struct pending *mark = s->pending;
   context.tail = false;
-  const struct place_variable *visible = context.scope->visible;
-  struct meaning meaning = meaning_of(s, context, node);
-  context.scope->visible = visible;
-  if (meaning.term && !is_settled(meaning.term))
-    meaning.term = close_pending(s, mark, meaning.term);
-  return meaning;
+  const struct place_variable *visible = context.rib->visible;
+  struct simplified simplified = simplify_node(s, context, node);
+  context.rib->visible = visible;
+  if (simplified.term && !is_settled(simplified.term))
+    simplified.term = close_pending(s, mark, simplified.term);
+  return simplified;
 }
 
 static struct deferred *defer(struct simplifier *s, struct context context, struct node *lambda,
                               struct pending *group) {
-  struct routine *routine = lambda_routine(context.scope->routine, lambda);
+  struct routine *routine = lambda_routine(context.rib->routine, lambda);
   struct procedure_info *info = &routine->info;
   if (info->wrapper) {
     info->name = context.activation->routine->info.name;
@@ -233,9 +233,9 @@ static struct deferred *defer(struct simplifier *s, struct context context, stru
   }
   struct deferred *deferred = NEW(s->scratch, struct deferred);
   *deferred = (struct deferred){.routine = routine,
-                                .scope = context.scope,
+                                .rib = context.rib,
                                 .maker = context.activation,
-                                .visible = context.scope->visible,
+                                .visible = context.rib->visible,
                                 .local = new_local(s, lambda->lambda.name),
                                 .single_use = true};
   return group->deferreds[group->deferred_count++] = deferred;
@@ -271,24 +271,24 @@ static void bind_group(struct simplifier *s, struct context context, const struc
                        const uint32_t *positions, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
     const struct variable *variable = letrec->let.variables[positions[i]];
-    if (usage_in(context, variable)->routine) continue;
-    bind_assigned(s, context.scope, variable, constant_term(s, UNBOUND))->may_be_unbound = true;
+    if (uses_in(context, variable)->routine) continue;
+    bind_assigned(s, context.rib, variable, constant_term(s, UNBOUND))->may_be_unbound = true;
   }
   struct pending *group = add_group(s, count);
   for (uint32_t i = 0; i < count; i++) {
     const struct variable *variable = letrec->let.variables[positions[i]];
-    if (!usage_in(context, variable)->routine) continue;
+    if (!uses_in(context, variable)->routine) continue;
     struct deferred *deferred = defer(s, context, letrec->let.values[positions[i]], group);
-    bind_meaning(s, context.scope, variable, (struct meaning){.deferred = deferred});
+    bind_in_rib(s, context.rib, variable, (struct simplified){.deferred = deferred});
   }
   ARRAY(struct term *) again = {0};
   for (uint32_t i = 0; i < count; i++) {
     const struct variable *variable = letrec->let.variables[positions[i]];
-    if (usage_in(context, variable)->routine) continue;
-    struct local *local = variable_meaning(context.scope, variable)->term->local;
+    if (uses_in(context, variable)->routine) continue;
+    struct local *local = rib_entry(context.rib, variable)->term->local;
     struct term *initial = simplify(s, non_tail(context), letrec->let.values[positions[i]]);
     if (letrec->let.may_reenter) {
-      initial = settle(s, (struct meaning){.term = initial}, FALSE_VALUE).term;
+      initial = settle(s, (struct simplified){.term = initial}, FALSE_VALUE).term;
       PUSH(s->scratch, again, set_local(s, local, initial));
     }
     add_effect(s, set_local(s, local, initial));
@@ -311,7 +311,7 @@ static bool may_capture(instance *rt, struct node *const *nodes, uint32_t count)
 
 static void bind_letrec(struct simplifier *s, struct context context, const struct node *letrec) {
   if (!letrec->let.count) return;
-  const struct binding_order *order = usage_in(context, letrec->let.variables[0])->order;
+  const struct binding_order *order = uses_in(context, letrec->let.variables[0])->order;
   if (letrec->let.may_reenter && may_capture(s->rt, letrec->let.values, letrec->let.count)) {
     bind_group(s, context, letrec, order->positions, letrec->let.count);
     return;
@@ -322,21 +322,22 @@ static void bind_letrec(struct simplifier *s, struct context context, const stru
     if (group->recursive)
       bind_group(s, context, letrec, &order->positions[group->start], group->end - group->start);
     else
-      bind_meaning(s, context.scope, letrec->let.variables[first],
-                   operand_meaning(s, context, letrec->let.values[first]));
+      bind_in_rib(s, context.rib, letrec->let.variables[first],
+                  simplify_operand(s, context, letrec->let.values[first]));
   }
 }
 
-static struct meaning local_meaning(struct simplifier *s, struct context context,
-                                    const struct node *node) {
-  struct meaning meaning = *variable_meaning(context.scope, node->local);
-  if (!meaning.term || meaning.term->kind != TERM_LOCAL || !meaning.term->local->may_be_unbound)
-    return meaning;
-  struct term *arguments[] = {settle(s, meaning, node->local->name).term,
+static struct simplified simplify_local(struct simplifier *s, struct context context,
+                                        const struct node *node) {
+  struct simplified simplified = *rib_entry(context.rib, node->local);
+  if (!simplified.term || simplified.term->kind != TERM_LOCAL ||
+      !simplified.term->local->may_be_unbound)
+    return simplified;
+  struct term *arguments[] = {settle(s, simplified, node->local->name).term,
                               constant_term(s, node->local->name)};
   add_effect(s, named_primitive_call(s, make_place(s, context, node->span), "%check-initialised",
                                      arguments, COUNT_OF(arguments)));
-  return (struct meaning){.term = arguments[0]};
+  return (struct simplified){.term = arguments[0]};
 }
 
 static struct term *simplify_set_global(struct simplifier *s, struct context context,
@@ -349,8 +350,8 @@ static struct term *simplify_set_global(struct simplifier *s, struct context con
     set->parts[0]->function = toplevel_function(routine_of(global->constant, global->unit));
     return set;
   }
-  struct meaning meaning = operand_meaning(s, context, node->set.value);
-  set->parts[0] = term_of(s, settle(s, meaning, global->name));
+  struct simplified simplified = simplify_operand(s, context, node->set.value);
+  set->parts[0] = term_of(s, settle(s, simplified, global->name));
   struct term *check = bound_check(s, context, node->span, global);
   if (check && node->kind == NODE_SET_GLOBAL) add_effect(s, check);
   return set;
@@ -366,15 +367,15 @@ static struct term *simplify_receive(struct simplifier *s, struct context contex
   term->label->parameters = make_parameters(s, clause);
   const struct pending *mark = s->pending;
   for (uint32_t i = 0; i < term->label->parameters.count; i++)
-    bind_meaning(s, context.scope, clause->parameters[i],
-                 (struct meaning){.term = local_term(s, term->label->parameters.locals[i])});
+    bind_in_rib(s, context.rib, clause->parameters[i],
+                (struct simplified){.term = local_term(s, term->label->parameters.locals[i])});
   term->parts[1] = close_pending(s, mark, simplify(s, context, clause->body));
   return term;
 }
 
 /* The branch that a test is known to take, or NULL. */
 static struct node *known_branch(const struct simplifier *s, const struct node *node,
-                                 struct meaning test) {
+                                 struct simplified test) {
   if (!optimises(s->rt, OPTIMISE_FOLD)) return NULL;
   if (!test.term) return node->branch.then;
   if (test.term->kind != TERM_CONSTANT) return NULL;
@@ -384,23 +385,23 @@ static struct node *known_branch(const struct simplifier *s, const struct node *
 
 /* Gives the node that `node` comes down to, or NULL after setting `*result`. */
 static struct node *step(struct simplifier *s, struct context context, struct node *node,
-                         struct meaning *result) {
+                         struct simplified *result) {
   switch (node->kind) {
   case NODE_CONSTANT:
     result->term = make_term(s, TERM_CONSTANT, 0);
     result->term->constant = node->constant;
     return NULL;
-  case NODE_LOCAL: *result = local_meaning(s, context, node); return NULL;
-  case NODE_GLOBAL: *result = global_meaning(s, context, node); return NULL;
+  case NODE_LOCAL: *result = simplify_local(s, context, node); return NULL;
+  case NODE_GLOBAL: *result = simplify_global(s, context, node); return NULL;
   case NODE_PRIMITIVE: result->primitive = node->primitive; return NULL;
   case NODE_SET_LOCAL:
-    result->term = set_local(s, variable_meaning(context.scope, node->set.local)->term->local,
+    result->term = set_local(s, rib_entry(context.rib, node->set.local)->term->local,
                              simplify(s, non_tail(context), node->set.value));
     return NULL;
   case NODE_SET_GLOBAL:
   case NODE_DEFINE_GLOBAL: result->term = simplify_set_global(s, context, node); return NULL;
   case NODE_IF: {
-    struct meaning test = operand_meaning(s, context, node->branch.test);
+    struct simplified test = simplify_operand(s, context, node->branch.test);
     struct node *branch = known_branch(s, node, test);
     if (branch) return branch;
     struct term *then = simplify(s, context, node->branch.then);
@@ -413,16 +414,16 @@ static struct node *step(struct simplifier *s, struct context context, struct no
     return node->sequence.items[node->sequence.count - 1];
   case NODE_LAMBDA: result->deferred = defer(s, context, node, add_group(s, 1)); return NULL;
   case NODE_CALL:
-    *result = simplify_call(s, context, joined_call(context.scope->routine, node));
+    *result = simplify_call(s, context, joined_call(context.rib->routine, node));
     return NULL;
   case NODE_LET:
     for (uint32_t i = 0; i < node->let.count; i++)
-      bind_meaning(s, context.scope, node->let.variables[i],
-                   operand_meaning(s, context, node->let.values[i]));
+      bind_in_rib(s, context.rib, node->let.variables[i],
+                  simplify_operand(s, context, node->let.values[i]));
     return node->let.body;
   case NODE_LETREC: {
     const struct routine *first =
-        node->let.count ? usage_in(context, node->let.variables[0])->routine : NULL;
+        node->let.count ? uses_in(context, node->let.variables[0])->routine : NULL;
     if (first && first->is_loop) {
       *result = simplify_loop(s, context, node);
       return NULL;
@@ -435,9 +436,9 @@ static struct node *step(struct simplifier *s, struct context context, struct no
   return NULL;
 }
 
-struct meaning meaning_of(struct simplifier *s, struct context context, struct node *node) {
+struct simplified simplify_node(struct simplifier *s, struct context context, struct node *node) {
   check_c_stack(s->rt);
-  struct meaning result = {0};
+  struct simplified result = {0};
   while (node) node = step(s, context, node, &result);
   return result;
 }

@@ -9,15 +9,15 @@
  * function only if a reference to it is left. */
 struct deferred {
   struct routine *routine;
-  struct scope *scope;
+  struct rib *rib;
   const struct activation *maker;
   const struct place_variable *visible; /* where it was made */
   struct local *local;                  /* NULL for a top-level lambda */
   struct label *label;                  /* of a loop */
   bool referenced;
-  bool single_use;             /* inlining it moves it, which adds no code */
-  bool was_moved;              /* so that it is a copy after all, if it becomes a function too */
-  const struct meaning *given; /* of a tailored copy: by parameter, a procedure or nothing */
+  bool single_use;                /* inlining it moves it, which adds no code */
+  bool was_moved;                 /* so that it is a copy after all, if it becomes a function too */
+  const struct simplified *given; /* of a tailored copy: by parameter, a procedure or nothing */
 };
 
 /* A continuation that is only ever called, on trial: it can be a jump if every call turns out to be
@@ -30,7 +30,7 @@ struct escape {
 };
 
 /* What an expression turned out to be: one of these. */
-struct meaning {
+struct simplified {
   struct term *term;
   struct deferred *deferred;
   const struct primitive *primitive;
@@ -42,17 +42,17 @@ static inline bool is_given(const struct deferred *deferred, uint32_t index) {
 }
 
 /* The variables of one copy of a routine. */
-struct scope {
+struct rib {
   const struct routine *routine;
-  struct scope *parent;
+  struct rib *parent;
   const struct place_variable *visible; /* at the expression that is being simplified */
-  struct meaning variables[];           /* a term here is a constant, local, global or function */
+  struct simplified variables[];        /* a term here is a constant, local, global or function */
 };
 
 /* One copy of a source procedure's clause. */
 struct activation {
   struct routine *routine;
-  const struct scope *closed_over;
+  const struct rib *closed_over;
   int clause;
   struct label *label;             /* where its self tail calls jump to */
   const struct place *outer;       /* the call that it is inlined at, or NULL */
@@ -62,7 +62,7 @@ struct activation {
 };
 
 struct context {
-  struct scope *scope;
+  struct rib *rib;
   const struct activation *activation;
   bool tail;      /* in the source procedure */
   bool runs_once; /* at top level, outside any loop */
@@ -89,8 +89,8 @@ struct simplifier {
   struct map failed_escapes;       /* by the receiver's routine */
 };
 
-static inline struct usage *usage_in(struct context context, const struct variable *variable) {
-  return variable_usage(context.scope->routine, variable);
+static inline struct uses *uses_in(struct context context, const struct variable *variable) {
+  return uses_of(context.rib->routine, variable);
 }
 
 /* simplify.c */
@@ -102,15 +102,15 @@ struct term *if_term(struct simplifier *s, struct term *test, struct term *then,
 struct local *new_local(struct simplifier *s, value name);
 const struct place *make_place(struct simplifier *s, struct context context, struct span span);
 /* Simplifies an expression. What must be evaluated first, and lambdas, go on s->pending. */
-struct meaning meaning_of(struct simplifier *s, struct context context, struct node *node);
+struct simplified simplify_node(struct simplifier *s, struct context context, struct node *node);
 /* The same out of tail position. A result that is opaque anyway keeps its bindings inside it, where
  * the flow builder can see that they only serve a test. */
-struct meaning operand_meaning(struct simplifier *s, struct context context, struct node *node);
-struct term *term_of(struct simplifier *s, struct meaning meaning);
-/* Makes a meaning safe to use many times or later, by binding it to a local if need be. */
-struct meaning settle(struct simplifier *s, struct meaning meaning, value name);
-void bind_meaning(struct simplifier *s, struct scope *scope, const struct variable *variable,
-                  struct meaning meaning);
+struct simplified simplify_operand(struct simplifier *s, struct context context, struct node *node);
+struct term *term_of(struct simplifier *s, struct simplified simplified);
+/* Makes it safe to use many times or later, by binding it to a local if need be. */
+struct simplified settle(struct simplifier *s, struct simplified simplified, value name);
+void bind_in_rib(struct simplifier *s, struct rib *rib, const struct variable *variable,
+                 struct simplified simplified);
 void add_effect(struct simplifier *s, struct term *term);
 /* Makes it a function, if it is referred to, around what is simplified next. */
 void add_deferred(struct simplifier *s, struct deferred *deferred);
@@ -122,24 +122,24 @@ struct parameters make_parameters(struct simplifier *s, const struct clause *cla
 /* inline.c */
 struct call {
   struct node *node;
-  struct meaning *arguments; /* settled */
+  struct simplified *arguments; /* settled */
   uint32_t count;
 };
-struct term **terms_of(struct simplifier *s, const struct meaning *meanings, size_t count);
+struct term **terms_of(struct simplifier *s, const struct simplified *parts, size_t count);
 /* What is left of a call once its callee and its arguments have been simplified. */
-struct meaning call_meaning(struct simplifier *s, struct context context, struct meaning callee,
-                            const struct call *call);
+struct simplified simplify_call_of(struct simplifier *s, struct context context,
+                                   struct simplified callee, const struct call *call);
 /* A copy of the body of one of the callee's clauses, whatever it costs. */
-struct meaning inline_clause(struct simplifier *s, struct context context, struct deferred *callee,
-                             int index, const struct call *call);
-struct meaning simplify_call(struct simplifier *s, struct context context, struct node *node);
-struct meaning simplify_loop(struct simplifier *s, struct context context, struct node *letrec);
+struct simplified inline_clause(struct simplifier *s, struct context context,
+                                struct deferred *callee, int index, const struct call *call);
+struct simplified simplify_call(struct simplifier *s, struct context context, struct node *node);
+struct simplified simplify_loop(struct simplifier *s, struct context context, struct node *letrec);
 void simplify_clauses(struct simplifier *s, struct function *function, struct deferred *deferred);
 const struct place *call_place(struct simplifier *s, struct context context,
                                const struct node *node);
 
 /* tailor.c: may change a call of a lambda to one of a copy. */
-void tailor_call(struct simplifier *s, struct context context, struct meaning *callee,
+void tailor_call(struct simplifier *s, struct context context, struct simplified *callee,
                  struct call *call);
 
 /* construct.c */
@@ -155,17 +155,17 @@ struct noted_call {
   struct span span;
   const struct routine *callee;
   const struct clause *clause;
-  const struct meaning *arguments; /* one for each parameter */
+  const struct simplified *arguments; /* one for each parameter */
 };
 void note_entry(struct simplifier *s, struct context context, struct noted_call call);
 void note_turn(struct simplifier *s, struct context context, struct noted_call call);
 /* A loop that is not in tail position leaves no trace once it has returned. The first of these
  * gives what the second needs for that. */
 struct term *note_loop_start(struct simplifier *s, struct context context, struct noted_call call);
-struct meaning note_loop_end(struct simplifier *s, struct term *before, struct meaning loop);
+struct simplified note_loop_end(struct simplifier *s, struct term *before, struct simplified loop);
 
 /* fold.c */
-struct meaning global_meaning(struct simplifier *s, struct context context, struct node *node);
+struct simplified simplify_global(struct simplifier *s, struct context context, struct node *node);
 /* `arguments` are settled. */
 struct term *primitive_call(struct simplifier *s, const struct place *place,
                             const struct primitive *primitive, struct term **arguments,

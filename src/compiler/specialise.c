@@ -5,6 +5,21 @@
  * are merged, except that those which know different numbers are kept apart. A loop is gone over
  * again until its back edges find versions, which peels the first turn when that proves something.
  *
+ * An example, in which x and y may be anything:
+ *
+ *   (define (f x y) (let ((sum (+ x y))) (if (< sum 0) (- sum) sum)))
+ *
+ * - The entry's one *version* has a *fact* for x and one for y, which say nothing. Its *course* is
+ *   in the fixnum *lane*, the *home* one here, so `+` guesses that they are fixnums, and tests
+ * them.
+ * - If that holds, an *edge* leaves for the block of `<` with the fact that sum is a fixnum. It
+ *   *waits* until that block is *served*, and then gets a version that tests nothing.
+ * - If it fails where the unit has floats, an edge goes back to `+` as a *retry*, in the flonum
+ *   lane, and with one *surprise*. So `<` gets a second version, in which sum is an unboxed double.
+ * - A second failure, or an overflow, goes to the *cold* lane. There each block has one version,
+ *   which knows nothing and calls the leaf for whatever is not a fixnum.
+ * - Were this the body of a small loop, each of its first few *turns* would have its own versions.
+ *
  * Takes: a flow graph with liveness.  Gives: low IR, in no particular order. */
 #include "compiler/lowering.h"
 
@@ -21,9 +36,9 @@ enum {
   TURN_LIMIT = 4,
 };
 
-/* An edge that is waiting for a version, or a version. */
-struct context {
-  struct context *next;
+/* What is known on the way into a block: of an edge that is waiting, or of a version. */
+struct arrival {
+  struct arrival *next;
   struct block *block;
   struct course course;
   const struct place *place;
@@ -31,14 +46,14 @@ struct context {
 };
 
 struct block_versions {
-  struct context *waiting, *made;
+  struct arrival *waiting, *made;
   const struct block *ending_loop, *next_ending_loop; /* the heads of those that end at a block */
   uint8_t turns; /* of a loop's head, how many copies it is unrolled to; or zero */
 };
 
-static struct context *make_context(const struct lowering *l, const struct block *source) {
+static struct arrival *make_arrival(const struct lowering *l, const struct block *source) {
   return arena_allocate(l->low->arena,
-                        sizeof(struct context) + source->live_count * sizeof(struct fact));
+                        sizeof(struct arrival) + source->live_count * sizeof(struct fact));
 }
 
 static bool is_parameter(const struct block *head, uint32_t temporary) {
@@ -65,7 +80,7 @@ static uint8_t turn_at(const struct lowering *l, const struct block *target, str
 
 void leave_for(struct lowering *l, const struct block *target, struct course course) {
   course.turn = l->source ? turn_at(l, target, course) : 0;
-  struct context *edge = make_context(l, target);
+  struct arrival *edge = make_arrival(l, target);
   bool has_flonum = false;
   for (uint32_t i = 0; i < target->live_count; i++) {
     struct fact *fact = &edge->facts[i];
@@ -95,16 +110,16 @@ static type_set number_kind(struct fact fact) {
   return fact.types == T_FIXNUM || fact.types == T_FLONUM ? fact.types : T_ANY;
 }
 
-static bool same_numbers(const struct block *source, const struct context *a,
-                         const struct context *b) {
+static bool same_numbers(const struct block *source, const struct arrival *a,
+                         const struct arrival *b) {
   for (uint32_t i = 0; i < source->live_count; i++)
     if (number_kind(a->facts[i]) != number_kind(b->facts[i])) return false;
   return true;
 }
 
 /* Whether a version may be entered from an edge and, if `fully`, wastes none of its types. */
-static bool accepts(const struct block *source, const struct context *version,
-                    const struct context *edge, bool fully) {
+static bool accepts(const struct block *source, const struct arrival *version,
+                    const struct arrival *edge, bool fully) {
   for (uint32_t i = 0; i < source->live_count; i++) {
     const struct fact *assumed = &version->facts[i], *known = &edge->facts[i];
     if (known->types & ~assumed->types ||
@@ -119,7 +134,7 @@ static bool accepts(const struct block *source, const struct context *version,
   return true;
 }
 
-static void merge(const struct block *source, struct context *into, const struct context *other) {
+static void merge(const struct block *source, struct arrival *into, const struct arrival *other) {
   for (uint32_t i = 0; i < source->live_count; i++) {
     struct fact *a = &into->facts[i];
     const struct fact *b = &other->facts[i];
@@ -133,13 +148,13 @@ static void merge(const struct block *source, struct context *into, const struct
 }
 
 static void load_facts(struct lowering *l, const struct block *source,
-                       const struct context *context) {
-  for (uint32_t i = 0; i < source->live_count; i++) l->facts[source->live[i]] = context->facts[i];
+                       const struct arrival *arrival) {
+  for (uint32_t i = 0; i < source->live_count; i++) l->facts[source->live[i]] = arrival->facts[i];
 }
 
 /* Ends an edge with what it takes to put each temporary in the forms that the version expects. */
-static void connect(struct lowering *l, const struct block *source, const struct context *edge,
-                    const struct context *version) {
+static void connect(struct lowering *l, const struct block *source, const struct arrival *edge,
+                    const struct arrival *version) {
   struct instruction origin = {.place = edge->place};
   l->block = edge->block;
   l->source = &origin;
@@ -155,10 +170,10 @@ static void connect(struct lowering *l, const struct block *source, const struct
   l->source = NULL;
 }
 
-static struct context *find_version(const struct lowering *l, const struct block *source,
-                                    const struct context *edge, bool fully) {
-  struct context *found = NULL;
-  for (struct context *version = l->versions[source->index].made; version; version = version->next)
+static struct arrival *find_version(const struct lowering *l, const struct block *source,
+                                    const struct arrival *edge, bool fully) {
+  struct arrival *found = NULL;
+  for (struct arrival *version = l->versions[source->index].made; version; version = version->next)
     if (same_course(version->course, edge->course) && accepts(source, version, edge, fully) &&
         (!found || accepts(source, found, version, false)))
       found = version;
@@ -166,7 +181,7 @@ static struct context *find_version(const struct lowering *l, const struct block
 }
 
 /* A loop carries a flonum unboxed only, or it would box one on every turn. */
-static void prepare_version(const struct block *source, struct context *version, size_t earlier) {
+static void prepare_version(const struct block *source, struct arrival *version, size_t earlier) {
   for (uint32_t i = 0; i < source->live_count; i++) {
     struct fact *fact = &version->facts[i];
     if (earlier >= VERSION_LIMIT) generalise_for_loop(fact, false);
@@ -180,11 +195,11 @@ static void prepare_version(const struct block *source, struct context *version,
 }
 
 /* `wanted` is what a group of edges have in common. */
-static struct context *version_for(struct lowering *l, const struct block *source,
-                                   struct context *wanted) {
+static struct arrival *version_for(struct lowering *l, const struct block *source,
+                                   struct arrival *wanted) {
   struct block_versions *versions = &l->versions[source->index];
   size_t earlier = 0;
-  for (const struct context *version = versions->made; version; version = version->next)
+  for (const struct arrival *version = versions->made; version; version = version->next)
     earlier += same_course(version->course, wanted->course);
   if (!versions->made)
     l->spare += ALLOWANCE_PER_OPERATION * (int64_t)source->instructions.count;
@@ -192,9 +207,9 @@ static struct context *version_for(struct lowering *l, const struct block *sourc
     earlier = 2 * (size_t)VERSION_LIMIT;
   bool is_choosy = wanted->course.lane != LANE_COLD && earlier < VERSION_LIMIT &&
                    optimises(l->rt, OPTIMISE_BLOCK_VERSIONS);
-  struct context *found = find_version(l, source, wanted, is_choosy);
+  struct arrival *found = find_version(l, source, wanted, is_choosy);
   if (found) return found;
-  for (const struct context *version = versions->made; version && !is_choosy;
+  for (const struct arrival *version = versions->made; version && !is_choosy;
        version = version->next)
     if (same_course(version->course, wanted->course)) merge(source, wanted, version);
   prepare_version(source, wanted, earlier);
@@ -213,8 +228,8 @@ static struct context *version_for(struct lowering *l, const struct block *sourc
 
 /* Hot edges come before retries, and those before cold ones, since each can give rise to the next.
  */
-static bool goes_before(const struct block *source, const struct context *a,
-                        const struct context *b) {
+static bool goes_before(const struct block *source, const struct arrival *a,
+                        const struct arrival *b) {
   if ((a->course.lane == LANE_COLD) != (b->course.lane == LANE_COLD))
     return b->course.lane == LANE_COLD;
   if (a->course.retries != b->course.retries) return a->course.retries < b->course.retries;
@@ -228,10 +243,10 @@ static bool goes_before(const struct block *source, const struct context *a,
 /* Gives one version to the waiting edges on a course: to all, or to those with the numbers of
  * `leader`. */
 static void serve_group(struct lowering *l, const struct block *source, struct course course,
-                        const struct context *leader) {
-  struct context *group = NULL, *wanted = NULL;
-  for (struct context **link = &l->versions[source->index].waiting; *link;) {
-    struct context *edge = *link;
+                        const struct arrival *leader) {
+  struct arrival *group = NULL, *wanted = NULL;
+  for (struct arrival **link = &l->versions[source->index].waiting; *link;) {
+    struct arrival *edge = *link;
     if (!same_course(edge->course, course) || (leader && !same_numbers(source, leader, edge))) {
       link = &edge->next;
       continue;
@@ -242,19 +257,19 @@ static void serve_group(struct lowering *l, const struct block *source, struct c
     if (wanted) {
       merge(source, wanted, edge);
     } else {
-      wanted = make_context(l, source);
+      wanted = make_arrival(l, source);
       wanted->course = course;
       memcpy(wanted->facts, edge->facts, source->live_count * sizeof(struct fact));
     }
   }
   if (!group) return;
-  const struct context *version = version_for(l, source, wanted);
+  const struct arrival *version = version_for(l, source, wanted);
   for (; group; group = group->next) connect(l, source, group, version);
 }
 
 static void serve_block(struct lowering *l, const struct block *source) {
-  for (const struct context *best; (best = l->versions[source->index].waiting);) {
-    for (const struct context *edge = best->next; edge; edge = edge->next)
+  for (const struct arrival *best; (best = l->versions[source->index].waiting);) {
+    for (const struct arrival *edge = best->next; edge; edge = edge->next)
       if (goes_before(source, edge, best)) best = edge;
     struct course course = best->course;
     if (l->splits && course.lane != LANE_COLD) {

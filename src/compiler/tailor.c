@@ -16,20 +16,20 @@ static bool is_worth_knowing(const struct routine *routine, uint32_t index, int 
   const struct lambda *lambda = &routine->node->lambda;
   if (lambda->clause_count != 1 || index >= lambda->clauses[0].required) return false;
   const struct variable *parameter = lambda->clauses[0].parameters[index];
-  const struct usage *usage = variable_usage(routine, parameter);
-  if (parameter->assigned || usage->changes || usage->varies) return false;
-  const struct passing *passing = depth < PASSING_DEPTH_LIMIT ? usage->passings : NULL;
-  for (int i = 0; !usage->calls && passing && i < PASSES_LOOKED_AT; i++, passing = passing->next) {
+  const struct uses *uses = uses_of(routine, parameter);
+  if (parameter->assigned || uses->changes || uses->varies) return false;
+  const struct passing *passing = depth < PASSING_DEPTH_LIMIT ? uses->passings : NULL;
+  for (int i = 0; !uses->calls && passing && i < PASSES_LOOKED_AT; i++, passing = passing->next) {
     const struct routine *callee = known_routine(routine, passing->callee);
     if (callee && callee != routine && is_worth_knowing(callee, passing->position, depth + 1))
       return true;
   }
-  return usage->calls;
+  return uses->calls;
 }
 
-static bool is_same_procedure(struct meaning a, struct meaning b) {
+static bool is_same_procedure(struct simplified a, struct simplified b) {
   if (!a.deferred || !b.deferred) return a.primitive && a.primitive == b.primitive;
-  return a.deferred->routine == b.deferred->routine && a.deferred->scope == b.deferred->scope &&
+  return a.deferred->routine == b.deferred->routine && a.deferred->rib == b.deferred->rib &&
          a.deferred->local == b.deferred->local;
 }
 
@@ -44,7 +44,7 @@ static struct deferred *enclosing_copy(const struct activation *activation,
                                        const struct deferred *callee) {
   for (; activation; activation = activation->caller)
     if (activation->copy && activation->routine == callee->routine &&
-        activation->closed_over == callee->scope)
+        activation->closed_over == callee->rib)
       return activation->copy;
   return NULL;
 }
@@ -53,10 +53,10 @@ static struct deferred *make_copy(struct simplifier *s, struct context context,
                                   const struct deferred *callee, const struct call *call) {
   struct routine *routine = callee->routine;
   if (routine->size >= TAILORED_SIZE || s->fuel <= 0 || context.runs_once) return NULL;
-  struct meaning *given = NULL;
+  struct simplified *given = NULL;
   for (uint32_t i = 0; i < call->count; i++) {
     if (call->arguments[i].term || !is_worth_knowing(routine, i, 0)) continue;
-    if (!given) given = NEW_ARRAY(s->scratch, struct meaning, call->count);
+    if (!given) given = NEW_ARRAY(s->scratch, struct simplified, call->count);
     given[i] = call->arguments[i];
   }
   if (!given) return NULL;
@@ -70,7 +70,7 @@ static struct deferred *make_copy(struct simplifier *s, struct context context,
   return copy;
 }
 
-void tailor_call(struct simplifier *s, struct context context, struct meaning *callee,
+void tailor_call(struct simplifier *s, struct context context, struct simplified *callee,
                  struct call *call) {
   const struct routine *routine = callee->deferred->routine;
   const struct lambda *lambda = &routine->node->lambda;
@@ -82,9 +82,9 @@ void tailor_call(struct simplifier *s, struct context context, struct meaning *c
   struct deferred *copy = enclosing_copy(context.activation, callee->deferred);
   if (!copy) copy = make_copy(s, context, callee->deferred, call);
   if (!copy || !fits(copy, call)) return;
-  *callee = (struct meaning){.deferred = copy};
+  *callee = (struct simplified){.deferred = copy};
   call->arguments = arena_copy(s->scratch, call->arguments, call->count * sizeof *call->arguments);
   for (uint32_t i = 0; i < call->count; i++)
     if (is_given(copy, i))
-      call->arguments[i] = (struct meaning){.term = constant_term(s, make_fixnum(0))};
+      call->arguments[i] = (struct simplified){.term = constant_term(s, make_fixnum(0))};
 }

@@ -9,7 +9,7 @@ struct unit_facts *unit_facts(struct unit *unit) {
   if (unit->facts) return unit->facts;
   struct compiler *compiler = unit->arena.rt->compiler;
   struct unit_facts *facts = unit->facts = NEW(&unit->arena, struct unit_facts);
-  facts->routines.arena = facts->usages.arena = facts->joined_calls.arena = &unit->arena;
+  facts->routines.arena = facts->uses.arena = facts->joined_calls.arena = &unit->arena;
   facts->cons_calls.arena = &unit->arena;
   if (!is_of_program(unit) || unit == compiler->unit) {
     facts->expects_floats = true;

@@ -7,7 +7,7 @@
 struct unit_facts {
   const struct unit *unit;
   struct map routines;     /* by lambda */
-  struct map usages;       /* by variable */
+  struct map uses;         /* by variable */
   struct map joined_calls; /* by a call ((f a) b) that is known to be (f a b) */
   struct map cons_calls;   /* a set: cons calls, and the constructors that wait for them */
   bool expects_floats;

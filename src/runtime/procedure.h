@@ -30,8 +30,7 @@ struct procedure {
   uint32_t code_slot; /* the root slot that holds the `code` for new closures */
   const struct arity *arities;
   uint32_t arity_count;
-  int32_t
-      shape; /* of the chain of calls that its code takes as one, or zero: see compiler/curry.c */
+  int32_t shape; /* of the chain of calls that it takes as one, or zero: see compiler/shapes.h */
 };
 
 static inline bool accepts_count(const struct procedure *procedure, uint32_t count) {

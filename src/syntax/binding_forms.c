@@ -56,9 +56,8 @@ static struct node *expand_named_let(struct expander *x, struct syntax *form) {
   return loop;
 }
 
-static struct node *expand_asserted_let(struct expander *x, struct syntax *form,
-                                        const char *usage) {
-  expect_list(x->rt, form, form, 4, ANY_LENGTH, usage);
+static struct node *expand_asserted_let(struct expander *x, struct syntax *form, const char *use) {
+  expect_list(x->rt, form, form, 4, ANY_LENGTH, use);
   expect_identifier(x->rt, form, form->items[1]);
   struct node *loop = expand_named_let(x, form);
   loop->let.values[0]->lambda.is_tailrec = x->has_assertions = true;

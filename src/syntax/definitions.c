@@ -21,9 +21,9 @@ struct syntax *defined_name(struct expander *x, struct syntax *identifier) {
   return identifier;
 }
 
-static struct binding *count_definition(struct global_use *usage, struct span span) {
-  if (!usage->definitions++) usage->span = span;
-  return usage->binding;
+static struct binding *count_definition(struct global_use *use, struct span span) {
+  if (!use->definitions++) use->span = span;
+  return use->binding;
 }
 
 struct binding *declare_hidden(struct expander *x, value name, struct span span) {
@@ -35,10 +35,10 @@ struct binding *declare_hidden(struct expander *x, value name, struct span span)
 struct binding *declare_variable(struct expander *x, struct syntax *identifier, bool yielding) {
   identifier = defined_name(x, identifier);
   if (!x->scope) {
-    struct global_use *usage = own_global(x, name_of(identifier));
-    usage->binding->record = NULL;
-    sight(x, identifier, usage->binding, SIGHTED_DEFINITION);
-    return count_definition(usage, identifier->span);
+    struct global_use *use = own_global(x, name_of(identifier));
+    use->binding->record = NULL;
+    sight(x, identifier, use->binding, SIGHTED_DEFINITION);
+    return count_definition(use, identifier->span);
   }
   struct binding *binding = make_local(x, identifier->datum, identifier->span);
   bind_local(x, identifier, binding, yielding);

@@ -237,27 +237,27 @@ void bind_toplevel(struct expander *x, struct name name, struct binding *binding
 }
 
 struct global_use *usage_of(struct expander *x, struct binding *global) {
-  struct global_use *usage = map_get(&x->usage_index, (uintptr_t)global->global);
-  if (usage) return usage;
-  usage = NEW(x->tables, struct global_use);
-  usage->binding = global;
-  map_enter(&x->usage_index, (uintptr_t)global->global)->pointer = usage;
-  PUSH(x->tables, x->usages, usage);
-  return usage;
+  struct global_use *use = map_get(&x->usage_index, (uintptr_t)global->global);
+  if (use) return use;
+  use = NEW(x->tables, struct global_use);
+  use->binding = global;
+  map_enter(&x->usage_index, (uintptr_t)global->global)->pointer = use;
+  PUSH(x->tables, x->uses, use);
+  return use;
 }
 
 /* A variable takes the place of an imported one for earlier forms too, as it would if each form
  * ran before the next was read. One that was in use before the import cannot do that. */
 struct global_use *own_global(struct expander *x, struct name name) {
   struct entry current = environment_find(x->rt, x->environment, name, LATEST);
-  struct global_use *usage = usage_of(x, environment_global(x->rt, x->environment, name));
-  if (current.binding && current.imported && is_variable(current.binding) && !usage->definitions) {
-    usage->import = current.binding;
-    replace_entry(x, name, (struct entry){usage->binding, false, current.since, current.previous});
+  struct global_use *use = usage_of(x, environment_global(x->rt, x->environment, name));
+  if (current.binding && current.imported && is_variable(current.binding) && !use->definitions) {
+    use->import = current.binding;
+    replace_entry(x, name, (struct entry){use->binding, false, current.since, current.previous});
   } else {
-    bind_toplevel(x, name, usage->binding, false);
+    bind_toplevel(x, name, use->binding, false);
   }
-  return usage;
+  return use;
 }
 
 /* If it `recalls`, it also looks in the scopes that have closed. */

@@ -71,7 +71,7 @@ struct expander {
   ARRAY(struct scoped_name *) bound;
 
   struct map usage_index; /* by global */
-  ARRAY(struct global_use *) usages;
+  ARRAY(struct global_use *) uses;
   ARRAY(struct binding *) mentions;      /* each reference to a global, in order */
   ARRAY(struct replaced_entry) replaced; /* to put back if the expansion raises */
   bool copied_import;                    /* a set! has given an imported name its own variable */

@@ -256,9 +256,9 @@ static struct binding *copy_import(struct expander *x, struct resolution meaning
     syntax_error(x->rt, identifier, "set!: %s is imported, and cannot be assigned",
                  syntax_describe(x->rt, identifier));
   x->copied_import = true;
-  struct global_use *usage = own_global(x, meaning.name);
-  usage->needs_import = true;
-  return usage->binding;
+  struct global_use *use = own_global(x, meaning.name);
+  use->needs_import = true;
+  return use->binding;
 }
 
 struct node *expand_set(struct expander *x, struct syntax *form) {

@@ -61,10 +61,10 @@ static void reach_from(struct expander *x, struct item *item) {
   while (work.count) {
     item = POP(work);
     for (size_t i = item->first_mention; i < item->mention_end; i++) {
-      struct global_use *usage = usage_of(x, x->mentions.items[i]);
-      usage->reached = true;
-      while (usage->asleep.count) {
-        struct item *woken = POP(usage->asleep);
+      struct global_use *use = usage_of(x, x->mentions.items[i]);
+      use->reached = true;
+      while (use->asleep.count) {
+        struct item *woken = POP(use->asleep);
         PUSH(x->arena, work, woken);
       }
     }
@@ -75,29 +75,29 @@ static void reach_from(struct expander *x, struct item *item) {
 static void find_early_reads(struct expander *x, struct items items) {
   FOR_EACH (i, items) {
     struct item *item = &items.items[i];
-    struct global_use *usage = item->target ? usage_of(x, item->target) : NULL;
-    if (usage && !usage->reached && item->node->kind == NODE_LAMBDA)
-      PUSH(x->arena, usage->asleep, item);
+    struct global_use *use = item->target ? usage_of(x, item->target) : NULL;
+    if (use && !use->reached && item->node->kind == NODE_LAMBDA)
+      PUSH(x->arena, use->asleep, item);
     else
       reach_from(x, item);
-    if (!usage) continue;
-    if (!usage->value && usage->reached) usage->needs_import = true;
-    usage->value = item->node;
+    if (!use) continue;
+    if (!use->value && use->reached) use->needs_import = true;
+    use->value = item->node;
   }
 }
 
-static void settle_global(struct expander *x, const struct global_use *usage) {
-  struct global *global = usage->binding->global;
-  bool copied = usage->import && usage->needs_import;
-  if (!usage->definitions && !copied) return;
-  if (usage->definitions) global->span = usage->span;
+static void settle_global(struct expander *x, const struct global_use *use) {
+  struct global *global = use->binding->global;
+  bool copied = use->import && use->needs_import;
+  if (!use->definitions && !copied) return;
+  if (use->definitions) global->span = use->span;
   if (x->environment->kind == ENVIRONMENT_INTERACTION) {
     /* The unit of the definition may be freed while the variable lives on. */
     global->unit = library_table(x->rt)->unit;
     return;
   }
   global->unit = x->unit;
-  if (usage->definitions == 1 && !usage->assigned && !copied) global->constant = usage->value;
+  if (use->definitions == 1 && !use->assigned && !copied) global->constant = use->value;
 }
 
 /* R6RS lets no other library assign a variable, and a program's macros stay at home. */
@@ -114,12 +114,11 @@ static void mark_exposed(struct expander *x) {
   FOR_EACH (i, x->exposed) {
     struct binding *binding =
         environment_find(x->rt, x->environment, x->exposed.items[i].name, LATEST).binding;
-    struct global_use *usage =
+    struct global_use *use =
         binding && binding->kind == BINDING_GLOBAL ? usage_of(x, binding) : NULL;
-    if (usage && usage->value &&
-        (x->exposed.items[i].is_assigned ||
-         (usage->value->kind != NODE_LAMBDA && !binding->record)))
-      usage->assigned = true;
+    if (use && use->value &&
+        (x->exposed.items[i].is_assigned || (use->value->kind != NODE_LAMBDA && !binding->record)))
+      use->assigned = true;
   }
 }
 
@@ -130,13 +129,13 @@ void finish_toplevel(struct expander *x, struct items items) {
   mark_exposed(x);
 
   ARRAY(struct node *) forms = {0};
-  FOR_EACH (i, x->usages) {
-    struct global_use *usage = x->usages.items[i];
+  FOR_EACH (i, x->uses) {
+    struct global_use *use = x->uses.items[i];
     /* At the REPL, a definition that fails must not lose the name. */
-    if (x->environment->kind == ENVIRONMENT_INTERACTION) usage->needs_import = true;
-    if (!usage->import || !usage->needs_import) continue;
-    struct node *import = make_reference(x, usage->import, usage->span);
-    PUSH(x->arena, forms, make_definition(x, usage->binding->global, import, usage->span));
+    if (x->environment->kind == ENVIRONMENT_INTERACTION) use->needs_import = true;
+    if (!use->import || !use->needs_import) continue;
+    struct node *import = make_reference(x, use->import, use->span);
+    PUSH(x->arena, forms, make_definition(x, use->binding->global, import, use->span));
   }
   FOR_EACH (i, items) {
     const struct item *item = &items.items[i];
@@ -146,7 +145,7 @@ void finish_toplevel(struct expander *x, struct items items) {
   }
   core_queue_wanted(x->rt);
   if (is_revived(x->rt, x->environment)) return;
-  FOR_EACH (i, x->usages) settle_global(x, x->usages.items[i]);
+  FOR_EACH (i, x->uses) settle_global(x, x->uses.items[i]);
   const struct supervisor *supervisor = expansion_supervisor(x->rt);
   if (x->has_assertions && supervisor->judge) supervisor->judge(x->rt, forms.items, forms.count);
   for (size_t i = 0; supervisor->revise && i < forms.count; i++)

@@ -1,8 +1,20 @@
 # The fuzz targets. With RINGTAIL_FUZZ libFuzzer drives them (see `make fuzz`), and otherwise
 # mutate.c does, so that every build has a short seeded run.
 
-foreach(target reader number expander)
-  add_executable(fuzz-${target} ${target}.c fuzz.c)
+set(libraries json format date pattern)
+add_custom_target(fuzzers)
+foreach(target reader number expander framing ${libraries})
+  add_executable(fuzz-${target} fuzz.c)
+  add_dependencies(fuzzers fuzz-${target})
+  set(runs 10000)
+  if(target IN_LIST libraries)
+    target_sources(fuzz-${target} PRIVATE library.c)
+    target_compile_definitions(fuzz-${target} PRIVATE FUZZ_LIBRARY="${target}"
+                                                      FUZZ_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/lib")
+    set(runs 2000)
+  else()
+    target_sources(fuzz-${target} PRIVATE ${target}.c)
+  endif()
   target_link_libraries(fuzz-${target} PRIVATE libringtail)
   if(RINGTAIL_FUZZ)
     target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)
@@ -10,7 +22,9 @@ foreach(target reader number expander)
     target_sources(fuzz-${target} PRIVATE mutate.c)
   endif()
   command_of(fuzz-${target} fuzzer)
-  add_test(NAME fuzz/${target} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${fuzzer} -seed=1 -runs=10000)
+  add_test(NAME fuzz/${target} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${fuzzer} -seed=1
+                                       -runs=${runs})
   set_tests_properties(fuzz/${target} PROPERTIES TIMEOUT 180)
 endforeach()
 target_link_options(fuzz-expander PRIVATE -Wl,--wrap=source_read_file)
+target_sources(fuzz-framing PRIVATE ${PROJECT_SOURCE_DIR}/src/cli/protocol.c)

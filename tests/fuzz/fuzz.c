@@ -10,7 +10,7 @@
 
 /* Making an instance takes far longer than an input does, but sources live as long as it. The small
  * heap refuses the huge integers that would otherwise take all the time. */
-enum { INPUTS_PER_INSTANCE = 500, HEAP_LIMIT = 1 << 21 };
+enum { INPUTS_PER_INSTANCE = 500, HEAP_LIMIT = 1 << 21, LIBRARY_HEAP_LIMIT = 1 << 24 };
 
 static instance *current;
 static size_t inputs;
@@ -48,9 +48,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   if (!current) {
     struct options options = default_options();
     options.engine = ENGINE_PORTABLE;
-    options.heap_limit = HEAP_LIMIT;
+    options.heap_limit = fuzz_prepare ? LIBRARY_HEAP_LIMIT : HEAP_LIMIT;
     current = session_create(&options);
     if (!current) fuzz_fail("no memory", "for an instance");
+    if (fuzz_prepare) fuzz_prepare(current);
   }
   if (!catch_conditions(current, run_target, &(struct input){(const char *)bytes, length}))
     report_condition(current);

@@ -15,6 +15,9 @@ struct input {
 /* Each target defines this. It may raise. */
 void fuzz_one(instance *rt, struct input input);
 
+/* A target may define this, which is called once for each instance. */
+void fuzz_prepare(instance *rt) __attribute__((weak));
+
 noreturn void fuzz_fail(const char *what, const char *detail);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);

@@ -1,6 +1,7 @@
 ;;; (ringtail process).
 
-(import (scheme base) (ringtail process) (only (srfi 170) posix-error-name) (tests check))
+(import (scheme base) (scheme process-context) (ringtail process)
+        (only (srfi 170) posix-error-name) (tests check))
 
 (define (shell script . options)
   (call-with-values (lambda () (apply process-run (list "sh" "-c" script) options)) list))
@@ -18,7 +19,9 @@
 (check (shell "exit 0" 'input plenty) '(0 "" ""))
 
 (check (guard (e ((process-timeout? e) 'late)) (process-run '("sleep" "60") 'timeout .01)) 'late)
-(check (guard (e (#t (posix-error-name e))) (process-run '("/no/such/program"))) 'ENOENT)
+;; An emulator has no vfork, by which the C library learns that.
+(unless (get-environment-variable "RINGTAIL_EMULATED")
+  (check (guard (e (#t (posix-error-name e))) (process-run '("/no/such/program"))) 'ENOENT))
 (check-error (process-output '("false")) "exit status 1 from (\"false\")")
 (check-error (process-run "ls -l") "process-run: expected a list of strings")
 (check-error (process-run '("true") 'time-out 1) "expected an option and its value")

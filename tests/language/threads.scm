@@ -22,15 +22,19 @@
        '(late late))
 (check (join-timeout-exception? (caught (lambda () (thread-join! (make-thread list) 0)))) #t)
 
-(check (let* ((order '())
-              (start (time->seconds (current-time)))
-              (sleeper (lambda (n)
-                         (go (lambda ()
-                               (thread-sleep! (seconds->time (+ start .5 (* n .01))))
-                               (set! order (cons n order)))))))
-         (for-each thread-join! (map sleeper '(3 1 4 0 2)))
-         order)
-       '(4 3 2 1 0))
+(define (waking-order delay)
+  (let* ((order '())
+         (start (time->seconds (current-time)))
+         (sleeper (lambda (n)
+                    (go (lambda ()
+                          (thread-sleep! (seconds->time (+ start delay (* n .01))))
+                          (set! order (cons n order)))))))
+    (for-each thread-join! (map sleeper '(3 1 4 0 2)))
+    order))
+
+;; So that no thread uses up its turn in being compiled.
+(waking-order .01)
+(check (waking-order .5) '(4 3 2 1 0))
 
 ;;; Ends
 

@@ -30,7 +30,7 @@ function(add_shipped_tests configuration compiler pattern)
 endfunction()
 
 add_shipped_tests(build "" "")
-add_shipped_tests(emit-c-O0 "${CMAKE_C_COMPILER} ${c_flags} -O0" 
+add_shipped_tests(emit-c-O0 "${CMAKE_C_COMPILER} ${c_flags} -O0"
                   "/space/|/language/(history|modulo-cons|procedural-macros|prompts|threads)")
 add_shipped_tests(emit-c-O2 "${CMAKE_C_COMPILER} ${c_flags} -O2" "/(bisection|cps-interpreter)")
 # A sanitized library needs the run time of the compiler that built it.
@@ -38,6 +38,11 @@ find_program(CLANG clang)
 if(CLANG AND NOT RINGTAIL_SANITIZE)
   add_shipped_tests(emit-c-clang "${CLANG} -O2" "/(bisection|cps-interpreter)")
 endif()
+
+add_test(NAME emit-c-O0/differential COMMAND ${PROJECT_SOURCE_DIR}/tests/differential/run
+                                             $<TARGET_FILE:ringtail> 300 8 emit-c-O0)
+set_tests_properties(emit-c-O0/differential
+                     PROPERTIES ENVIRONMENT "DIFFERENTIAL_CC=${CMAKE_C_COMPILER} ${c_flags}")
 
 # This one links with the internal library, to watch what the program asks of it.
 add_test(NAME shipping/commands

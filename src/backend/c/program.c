@@ -8,6 +8,7 @@
  * Takes: a plan.  Gives: the text of a file. */
 #include "backend/c/text.h"
 #include "backend/c/writer.h"
+#include "compiler/shapes.h"
 
 #include <inttypes.h>
 
@@ -19,11 +20,8 @@ static const struct planned_version *version_at(const struct writer *w, uint32_t
 
 /* Whether a call that fills that many argument registers could have a count that suits. */
 static bool may_accept(const struct procedure *procedure, unsigned count) {
-  for (uint32_t i = 0; i < procedure->arity_count; i++) {
-    struct arity arity = procedure->arities[i];
-    if (count == arity.required || (arity.has_rest && count > arity.required)) return true;
-  }
-  return count == ARGUMENT_REGISTERS;
+  return accepts_count(procedure, count) || count == ARGUMENT_REGISTERS ||
+         (procedure->shape && count == shape_total(procedure->shape));
 }
 
 /* The registers that a version may read before it sets them. */
@@ -31,6 +29,7 @@ static uint64_t parameter_registers(const struct planned_version *planned) {
   if (!planned->version->signature.is_entry) return planned->passed;
   const struct procedure *procedure = version_procedure(planned->version);
   uint64_t registers = 1 << CLOSURE_REGISTER | 1 << TRAIL_REGISTER | 1 << COUNT_REGISTER;
+  registers |= (1U << shape_total(procedure->shape)) - 1;
   for (uint32_t i = 0; i < procedure->arity_count; i++) {
     struct arity arity = procedure->arities[i];
     bool fills_all = arity.has_rest || arity.required >= ARGUMENT_REGISTERS;

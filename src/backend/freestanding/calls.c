@@ -76,13 +76,13 @@ static struct c_expression *call_built_in(struct converter *c, struct c_procedur
 }
 
 /* The arguments that are in the C, and the parameters that get them. */
-struct passing {
+struct handover {
   c_variables parameters;
   ARRAY(struct c_expression *) values;
 };
 
 static void jump(struct converter *c, struct c_block *block, struct c_function *callee,
-                 const struct passing *passing, struct span span) {
+                 const struct handover *passing, struct span span) {
   FOR_EACH (i, passing->values) {
     const struct c_expression *argument = passing->values.items[i];
     if (argument->kind == EXPRESSION_ADDRESS && !argument->variable->is_pointer)
@@ -97,7 +97,7 @@ static void jump(struct converter *c, struct c_block *block, struct c_function *
 }
 
 static struct c_expression *recur(struct converter *c, struct c_function *callee,
-                                  struct passing *passing, struct span span) {
+                                  struct handover *passing, struct span span) {
   struct translator *t = c->t;
   /* The frame must get the variables as the arguments leave them. */
   FOR_EACH (i, passing->values)
@@ -132,7 +132,7 @@ static struct c_expression **convert_arguments(struct converter *c, const struct
   memcpy(all, own, call->call.count * sizeof *own);
   FOR_EACH (i, facts->captured) {
     const struct variable *variable = facts->captured.items[i];
-    struct c_expression *argument = meaning_of_variable(c, variable, call->span);
+    struct c_expression *argument = atom_of_variable(c, variable, call->span);
     expect_c_value(t, argument);
     if (variable->assigned) {
       argument->kind = EXPRESSION_ADDRESS;
@@ -162,7 +162,7 @@ static struct c_expression *call_lambda(struct converter *c, const struct node *
   if (!callee->callers.count || LAST(callee->callers) != caller)
     PUSH(t->arena, callee->callers, caller);
 
-  struct passing passing = {0};
+  struct handover passing = {0};
   bool is_imported = callee->linkage == LINKAGE_IMPORTED;
   unsigned behaviour = callee->behaviour | MAY_TRAP;
   for (size_t i = 0; i < count; i++) {

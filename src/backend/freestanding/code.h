@@ -58,7 +58,7 @@ struct c_variable {
   bool is_written, is_declared_const;
   ARRAY(struct c_expression *) sources; /* the arrays that it may be */
 
-  /* Found by usage.c. Times count the statements of a function. */
+  /* Found by needs.c. Times count the statements of a function. */
   bool is_used, is_length_used, is_stored, is_saved;
   uint32_t declared_at, last_used_at;
 

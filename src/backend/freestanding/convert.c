@@ -17,9 +17,9 @@ static const char *variable_name(const struct variable *variable) {
   return symbol_name(variable->name);
 }
 
-static void set_meaning(struct converter *c, const struct variable *variable,
-                        struct c_expression *atom) {
-  map_enter(&c->meanings, (uintptr_t)variable)->pointer = atom;
+static void set_atom(struct converter *c, const struct variable *variable,
+                     struct c_expression *atom) {
+  map_enter(&c->atoms, (uintptr_t)variable)->pointer = atom;
 }
 
 static struct c_expression *procedure_of(struct converter *c, const struct node *node) {
@@ -31,11 +31,11 @@ static struct c_expression *procedure_of(struct converter *c, const struct node 
   return expression;
 }
 
-struct c_expression *meaning_of_variable(struct converter *c, const struct variable *variable,
-                                         struct span span) {
-  const struct node *lambda = facts_of(c->t, variable)->lambda;
+struct c_expression *atom_of_variable(struct converter *c, const struct variable *variable,
+                                      struct span span) {
+  const struct node *lambda = lambda_of_variable(c->t, variable);
   const struct c_expression *atom =
-      lambda ? procedure_of(c, lambda) : map_get(&c->meanings, (uintptr_t)variable);
+      lambda ? procedure_of(c, lambda) : map_get(&c->atoms, (uintptr_t)variable);
   if (!atom)
     REFUSE(c->t, span, NULL, "this may use %s before it has a value", variable_name(variable));
   struct c_expression *use = arena_copy(c->t->arena, atom, sizeof *atom);
@@ -48,15 +48,15 @@ static struct c_expression *convert_global(struct converter *c, const struct nod
   const struct node *definition =
       built_in_name(reference) ? reference : reference->global->constant;
   if (!definition) return translate_constant(c->t, reference);
-  struct c_expression *meaning;
+  struct c_expression *atom;
   if (definition->kind == NODE_LAMBDA || built_in_name(definition))
-    meaning = procedure_of(c, definition);
+    atom = procedure_of(c, definition);
   else if (definition->kind == NODE_GLOBAL)
-    meaning = convert_global(c, definition);
+    atom = convert_global(c, definition);
   else
-    meaning = translate_constant(c->t, reference);
-  meaning->span = reference->span;
-  return meaning;
+    atom = translate_constant(c->t, reference);
+  atom->span = reference->span;
+  return atom;
 }
 
 void join_outcome(struct converter *c, struct c_outcome *outcome, struct c_outcome more) {
@@ -176,7 +176,7 @@ static struct c_expression *convert_assignment(struct converter *c, const struct
   struct translator *t = c->t;
   struct c_expression *new_value = convert_value(c, node->set.value);
   if (!new_value) return NULL;
-  const struct c_expression *target = meaning_of_variable(c, node->set.local, node->span);
+  const struct c_expression *target = atom_of_variable(c, node->set.local, node->span);
   if (target->type == C_UINT64) new_value = convert_integer(t, new_value, C_UINT64);
   expect_c_type(t, new_value, target->type,
                 arena_format(t->arena, "set! of %s", variable_name(node->set.local)));
@@ -204,7 +204,7 @@ struct c_expression *convert_value(struct converter *c, const struct node *node)
   check_c_stack(t->rt);
   switch (node->kind) {
   case NODE_CONSTANT: return convert_constant(c, node);
-  case NODE_LOCAL: return meaning_of_variable(c, node->local, node->span);
+  case NODE_LOCAL: return atom_of_variable(c, node->local, node->span);
   case NODE_GLOBAL: return convert_global(c, node);
   case NODE_PRIMITIVE:
   case NODE_LAMBDA: return procedure_of(c, node);
@@ -294,7 +294,7 @@ static bool is_disjunction(struct converter *c, const struct node *let) {
   const struct variable *variable = let->let.variables[0];
   const struct node *test = body->branch.test, *then = body->branch.then;
   return test->kind == NODE_LOCAL && test->local == variable && then->kind == NODE_LOCAL &&
-         then->local == variable && facts_of(c->t, variable)->references == 2;
+         then->local == variable && facts_of(c->t, variable)->uses->references == 2;
 }
 
 static bool convert_disjunction(struct converter *c, const struct node *let,
@@ -316,13 +316,13 @@ static struct c_variable *declare(struct converter *c, const struct variable *so
   struct c_variable *variable = new_c_variable(c->t, variable_name(source), initial->type);
   variable->is_assigned = source->assigned;
   add_store(c->t, c->block, STATEMENT_DECLARE, variable, initial, source->span);
-  set_meaning(c, source, read_variable(c->t, variable, source->span));
+  set_atom(c, source, read_variable(c->t, variable, source->span));
   return variable;
 }
 
 static bool bind(struct converter *c, const struct variable *variable, const struct node *node) {
   struct translator *t = c->t;
-  if (facts_of(t, variable)->lambda) return true;
+  if (lambda_of_variable(t, variable)) return true;
   struct c_expression *initial = is_compound(node)
                                      ? convert_compound(c, node, variable_name(variable))
                                      : convert_value(c, node);
@@ -335,10 +335,10 @@ static bool bind(struct converter *c, const struct variable *variable, const str
     initial->variable->is_unnamed = false;
     initial->variable->held = NULL;
   }
-  if (!facts_of(t, variable)->references) {
+  if (!facts_of(t, variable)->uses->references) {
     discard(c, initial);
   } else if (!is_storable(initial->type) || (is_same && !variable->assigned)) {
-    set_meaning(c, variable, initial);
+    set_atom(c, variable, initial);
   } else {
     declare(c, variable, initial);
   }
@@ -403,7 +403,7 @@ static bool convert(struct converter *c, const struct node *node, struct destina
 void convert_function(struct translator *t, struct c_function *function) {
   struct converter c = {.t = t,
                         .function = function,
-                        .meanings.arena = t->arena,
+                        .atoms.arena = t->arena,
                         .loops.arena = t->arena,
                         .block = &function->body};
   function->body = (struct c_block){0};
@@ -416,7 +416,7 @@ void convert_function(struct translator *t, struct c_function *function) {
                                     ? read_variable(t, parameter->variable, span)
                                     : new_expression(t, EXPRESSION_PROCEDURE, C_PROCEDURE, span);
     if (!parameter->variable) atom->procedure = parameter->procedure;
-    set_meaning(&c, parameter->source, atom);
+    set_atom(&c, parameter->source, atom);
   }
   convert(&c, function_body(function), (struct destination){.kind = TO_CALLER});
   check_arrays_kept(&c);

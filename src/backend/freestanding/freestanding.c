@@ -44,7 +44,7 @@ struct freestanding_output emit_freestanding(instance *rt, const struct source *
   FOR_EACH (i, t->groups) {
     struct c_group *group = t->groups.items[i];
     FOR_EACH (j, group->members) convert_function(t, group->members.items[j]);
-    find_usage(t, group);
+    find_c_needs(t, group);
     measure_arrays(t, group);
   }
   find_signs(t);

@@ -1,6 +1,6 @@
-/* One walk over the whole program, for what the translation must know ahead: which variables are
- * procedures or loops, what each lambda captures, what each top-level form mentions, and which
- * objects some call may modify.
+/* One walk over the whole program, for what the translation must know ahead and the compiler's
+ * study (routine.h) does not say: what each lambda captures, what each top-level form mentions, and
+ * which objects some call may modify.
  *
  * The last is what keeps a table honest. Code that is not translated, such as (vector-set! table 0
  * 1) at the top level, would change the table in Scheme alone. Values are followed through
@@ -10,7 +10,7 @@
 struct survey {
   struct translator *t;
   struct c_form *form;
-  ARRAY(const struct node *) lambdas; /* around the node, outermost first */
+  const struct routine *routine; /* around the node */
   ARRAY(const void *) changed;
 };
 
@@ -18,6 +18,11 @@ struct c_facts *facts_of(struct translator *t, const void *subject) {
   struct map_entry *entry = map_enter(&t->facts, (uintptr_t)subject);
   if (!entry->pointer) entry->pointer = NEW(t->arena, struct c_facts);
   return entry->pointer;
+}
+
+const struct node *lambda_of_variable(struct translator *t, const struct variable *variable) {
+  const struct routine *routine = facts_of(t, variable)->uses->routine;
+  return routine ? routine->node : NULL;
 }
 
 bool is_built_in_global(const struct global *global) {
@@ -31,35 +36,40 @@ const char *built_in_name(const struct node *node) {
 }
 
 static const struct node *known_lambda(struct translator *t, const struct node *node) {
-  if (node->kind == NODE_LOCAL) return facts_of(t, node->local)->lambda;
+  if (node->kind == NODE_LOCAL) return lambda_of_variable(t, node->local);
   if (node->kind == NODE_GLOBAL) node = node->global->constant;
   return node && node->kind == NODE_LAMBDA ? node : NULL;
 }
 
 static void note_reference(struct survey *s, const struct variable *variable) {
-  struct c_facts *facts = facts_of(s->t, variable);
-  facts->references++;
-  for (size_t depth = s->lambdas.count; depth > facts->depth; depth--) {
-    struct c_facts *lambda = facts_of(s->t, s->lambdas.items[depth - 1]);
+  const struct routine *owner = facts_of(s->t, variable)->uses->owner;
+  for (const struct routine *inner = s->routine; inner != owner; inner = inner->parent) {
+    struct c_facts *lambda = facts_of(s->t, inner->node);
     FOR_EACH (i, lambda->free)
       if (lambda->free.items[i] == variable) return;
     PUSH(s->t->arena, lambda->free, variable);
   }
 }
 
-static void note_binding(struct survey *s, const struct variable *variable,
-                         const struct node *initial) {
-  struct c_facts *facts = facts_of(s->t, variable);
-  facts->depth = s->lambdas.count;
-  if (initial && initial->kind == NODE_LAMBDA && !variable->assigned) facts->lambda = initial;
+static void note_binding(struct survey *s, const struct variable *variable) {
+  facts_of(s->t, variable)->uses = uses_of(s->routine, variable);
 }
 
 static void walk(struct survey *s, const struct node *node, const void *receiver);
 
 static void walk_clause(struct survey *s, const struct clause *clause, const void *receiver) {
   for (uint32_t i = 0; i < clause->required + clause->has_rest; i++)
-    note_binding(s, clause->parameters[i], NULL);
+    note_binding(s, clause->parameters[i]);
   walk(s, clause->body, receiver);
+}
+
+static void walk_lambda(struct survey *s, const struct node *node) {
+  const struct routine *outer = s->routine;
+  s->routine = lambda_routine(outer, node);
+  if (node->lambda.self) note_binding(s, node->lambda.self);
+  for (uint32_t i = 0; i < node->lambda.clause_count; i++)
+    walk_clause(s, &node->lambda.clauses[i], node);
+  s->routine = outer;
 }
 
 /* By convention, a built-in procedure whose name ends in ! modifies its first argument. */
@@ -116,16 +126,11 @@ static void walk(struct survey *s, const struct node *node, const void *receiver
     FOR_EACH (i, node->sequence)
       walk(s, node->sequence.items[i], i + 1 == node->sequence.count ? receiver : NULL);
     break;
-  case NODE_LAMBDA:
-    PUSH(t->arena, s->lambdas, node);
-    for (uint32_t i = 0; i < node->lambda.clause_count; i++)
-      walk_clause(s, &node->lambda.clauses[i], node);
-    s->lambdas.count--;
-    break;
+  case NODE_LAMBDA: walk_lambda(s, node); break;
   case NODE_CALL: walk_call(s, node, receiver); break;
   case NODE_LET:
   case NODE_LETREC:
-    FOR_EACH (i, node->let) note_binding(s, node->let.variables[i], node->let.values[i]);
+    FOR_EACH (i, node->let) note_binding(s, node->let.variables[i]);
     FOR_EACH (i, node->let) walk(s, node->let.values[i], node->let.variables[i]);
     walk(s, node->let.body, receiver);
     break;
@@ -140,7 +145,9 @@ void survey_program(struct translator *t) {
   struct survey s = {.t = t};
   FOR_EACH (i, t->forms) {
     s.form = &t->forms.items[i];
-    walk(&s, s.form->toplevel.node, NULL);
+    struct toplevel_form form = s.form->toplevel;
+    s.routine = routine_of(lambda_of_form(form.node, form.unit), form.unit);
+    walk(&s, form.node, NULL);
   }
   while (s.changed.count) {
     const struct c_facts *facts = facts_of(t, POP(s.changed));
@@ -153,40 +160,16 @@ void survey_program(struct translator *t) {
   }
 }
 
-static bool is_call_of(const struct node *node, const struct variable *variable) {
-  return node->kind == NODE_CALL && node->call.callee->kind == NODE_LOCAL &&
-         node->call.callee->local == variable;
-}
-
-static uint32_t count_tail_calls(struct translator *t, const struct node *node,
-                                 const struct variable *variable) {
-  check_c_stack(t->rt);
-  switch (node->kind) {
-  case NODE_IF:
-    return count_tail_calls(t, node->branch.then, variable) +
-           count_tail_calls(t, node->branch.otherwise, variable);
-  case NODE_SEQUENCE: return count_tail_calls(t, LAST(node->sequence), variable);
-  case NODE_LET: return count_tail_calls(t, node->let.body, variable);
-  case NODE_LETREC:
-    return count_tail_calls(
-        t, is_simple_loop(t, node) ? node->let.values[0]->lambda.clauses->body : node->let.body,
-        variable);
-  default: return is_call_of(node, variable);
-  }
-}
-
 bool is_simple_loop(struct translator *t, const struct node *letrec) {
   if (letrec->let.count != 1) return false;
   const struct variable *variable = letrec->let.variables[0];
-  struct c_facts *facts = facts_of(t, variable);
-  if (!facts->lambda || !is_call_of(letrec->let.body, variable)) return false;
-  const struct lambda *lambda = &facts->lambda->lambda;
-  if (lambda->clause_count != 1 || lambda->clauses->has_rest) return false;
-  if (facts->loop == LOOP_UNKNOWN) {
-    uint32_t calls = 1 + count_tail_calls(t, lambda->clauses->body, variable);
-    facts->loop = calls == facts->references ? LOOP_YES : LOOP_NO;
-  }
-  return facts->loop == LOOP_YES;
+  const struct uses *uses = facts_of(t, variable)->uses;
+  const struct node *entry = letrec->let.body;
+  if (!uses->routine || uses->routine->recursive || uses->references != uses->inner_references + 1)
+    return false;
+  const struct lambda *lambda = &uses->routine->node->lambda;
+  return lambda->clause_count == 1 && !lambda->clauses->has_rest && entry->kind == NODE_CALL &&
+         entry->call.callee->kind == NODE_LOCAL && entry->call.callee->local == variable;
 }
 
 const struct c_facts *find_captured(struct translator *t, const struct node *lambda) {
@@ -201,7 +184,7 @@ const struct c_facts *find_captured(struct translator *t, const struct node *lam
     FOR_EACH (j, user->free) {
       const struct variable *variable = user->free.items[j];
       if (map_enter(&seen, (uintptr_t)variable)->word++) continue;
-      const struct node *procedure = facts_of(t, variable)->lambda;
+      const struct node *procedure = lambda_of_variable(t, variable);
       if (procedure)
         PUSH(t->arena, reached, procedure);
       else

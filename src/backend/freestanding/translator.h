@@ -4,6 +4,7 @@
 #define RINGTAIL_BACKEND_FREESTANDING_TRANSLATOR_H
 
 #include "backend/freestanding/code.h"
+#include "compiler/routine.h"
 #include "runtime/condition.h"
 #include "runtime/map.h"
 #include "syntax/toplevel.h"
@@ -25,11 +26,7 @@ struct c_form {
 
 /* What the survey knows of a variable, a global or a lambda. */
 struct c_facts {
-  /* Of a local variable. */
-  uint32_t references;
-  uint32_t depth;            /* of the lambdas around its binding */
-  const struct node *lambda; /* that it is always bound to */
-  enum { LOOP_UNKNOWN, LOOP_YES, LOOP_NO } loop;
+  const struct uses *uses; /* of a local variable: what the compiler's study says */
   /* Of any variable. */
   ARRAY(const void *) sources; /* the variables whose values it may be given */
   const struct node *change;   /* a call that may modify the object in it */
@@ -62,6 +59,8 @@ struct translator {
 
 void survey_program(struct translator *t);
 struct c_facts *facts_of(struct translator *t, const void *subject);
+/* The lambda that a local variable is always bound to, or NULL. */
+const struct node *lambda_of_variable(struct translator *t, const struct variable *variable);
 bool is_built_in_global(const struct global *global);
 /* The name of the built-in procedure that a node refers to, or NULL. */
 const char *built_in_name(const struct node *node);
@@ -157,7 +156,7 @@ struct kept_array {
 struct converter {
   struct translator *t;
   struct c_function *function;
-  struct map meanings;      /* the atom that each variable in scope stands for */
+  struct map atoms;         /* the atom that each variable in scope stands for */
   struct map loops;         /* by the variable that names each */
   struct c_loop *innermost; /* around the statements being made */
   struct c_block *block;    /* where they go */
@@ -179,8 +178,8 @@ struct c_expression *convert_value(struct converter *c, const struct node *node)
 /* The same for several nodes, evaluated from left to right. */
 struct c_expression **convert_operands(struct converter *c, struct node *const *nodes,
                                        size_t count);
-struct c_expression *meaning_of_variable(struct converter *c, const struct variable *variable,
-                                         struct span span);
+struct c_expression *atom_of_variable(struct converter *c, const struct variable *variable,
+                                      struct span span);
 void join_outcome(struct converter *c, struct c_outcome *outcome, struct c_outcome more);
 /* As convert_value. A call that becomes a jump does not return. */
 struct c_expression *convert_call(struct converter *c, const struct node *call, bool is_tail);
@@ -225,9 +224,9 @@ void find_signs(struct translator *t);
 /* Only after find_signs. */
 bool is_never_negative(const struct c_expression *expression);
 
-/* usage.c */
+/* needs.c */
 
 /* Finds what a group's code uses, and what each of its recursive calls must save. */
-void find_usage(struct translator *t, struct c_group *group);
+void find_c_needs(struct translator *t, struct c_group *group);
 
 #endif

@@ -7,8 +7,8 @@
 #include "cli/examine.h"
 #include "cli/profile/profile.h"
 #include "cli/repl/results.h"
+#include "report/cost.h"
 #include "report/text.h"
-#include "report/usage.h"
 #include "runtime/condition.h"
 #include "syntax/toplevel.h"
 
@@ -47,9 +47,9 @@ static void quit(struct repl *repl, const char *argument, struct cursor *forms) 
 
 static void show_time(struct repl *repl, const char *argument, struct cursor *forms) {
   (void)argument;
-  struct resource_usage before = usage_now(repl->rt);
+  struct cost before = cost_so_far(repl->rt);
   if (!repl_evaluate(repl, forms)) return;
-  const char *text = usage_since(repl->rt, before);
+  const char *text = cost_since(repl->rt, before);
   repl_start_line(repl);
   puts(text);
 }

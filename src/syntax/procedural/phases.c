@@ -47,33 +47,33 @@ static const struct unit *defining_unit(instance *rt, const struct global *globa
 
 /* The expansion of a definition sees none of the scopes that are open now. */
 static void expand_early(struct expander *x, void *context) {
-  struct global_use *usage = context;
-  const struct item item = usage->item ? x->items->items[usage->item - 1] : (struct item){0};
+  struct global_use *use = context;
+  const struct item item = use->item ? x->items->items[use->item - 1] : (struct item){0};
   x->scope = 0;
   x->phase = 0;
   x->locals = (struct map){.arena = x->arena};
-  x->time = usage->item ? item.time : LATEST;
+  x->time = use->item ? item.time : LATEST;
   struct node *initial =
-      usage->item ? expand_item(x, &item) : make_reference(x, usage->import, usage->span);
-  usage->early = make_definition(x, usage->binding->global, initial, usage->span);
+      use->item ? expand_item(x, &item) : make_reference(x, use->import, use->span);
+  use->early = make_definition(x, use->binding->global, initial, use->span);
 }
 
 struct early_expansion {
   struct expander *x;
-  struct global_use *usage;
+  struct global_use *use;
 };
 
 static void try_early(instance *rt, void *context) {
   (void)rt;
   const struct early_expansion *early = context;
-  expand_early(early->x, early->usage);
+  expand_early(early->x, early->use);
 }
 
-static void define_early(struct expander *x, struct global_use *usage) {
+static void define_early(struct expander *x, struct global_use *use) {
   struct expander before = *x;
-  usage->is_being_expanded = true;
-  bool succeeded = catch_conditions(x->rt, try_early, &(struct early_expansion){x, usage});
-  usage->is_being_expanded = false;
+  use->is_being_expanded = true;
+  bool succeeded = catch_conditions(x->rt, try_early, &(struct early_expansion){x, use});
+  use->is_being_expanded = false;
   x->bound.count = before.bound.count;
   x->mentions.count = before.mentions.count;
   x->scope = before.scope;
@@ -86,17 +86,17 @@ static void define_early(struct expander *x, struct global_use *usage) {
 
 static void need_variable(struct search *s, struct global *global) {
   struct expander *x = s->x;
-  struct global_use *usage = map_get(&x->usage_index, (uintptr_t)global);
+  struct global_use *use = map_get(&x->usage_index, (uintptr_t)global);
   bool is_bound = !same(x->rt->slots[global->slot], UNBOUND);
-  bool may_need_more = usage && usage->early && !usage->is_ready;
+  bool may_need_more = use && use->early && !use->is_ready;
   if ((is_bound && !may_need_more) || map_enter(&s->seen, (uintptr_t)global)->word++) return;
-  if (usage && (usage->item || usage->import) && !usage->is_being_expanded) {
-    if (!usage->early) {
-      define_early(x, usage);
+  if (use && (use->item || use->import) && !use->is_being_expanded) {
+    if (!use->early) {
+      define_early(x, use);
       s->has_expanded = true;
     }
-    PUSH(x->arena, s->own, usage);
-    PUSH(x->arena, s->work, usage->early);
+    PUSH(x->arena, s->own, use);
+    PUSH(x->arena, s->work, use->early);
     return;
   }
   const struct unit *unit = defining_unit(x->rt, global);
@@ -172,10 +172,10 @@ struct toplevel_forms find_needs(struct expander *x, const struct node *node, bo
   }
   if (s.own.count) qsort((void *)s.own.items, s.own.count, sizeof(void *), compare_items);
   FOR_EACH (i, s.own) {
-    struct global_use *usage = s.own.items[i];
-    usage->is_ready = s.is_complete;
-    if (same(rt->slots[usage->binding->global->slot], UNBOUND))
-      PUSH(x->arena, forms, (struct toplevel_form){usage->early, early_unit(x), false});
+    struct global_use *use = s.own.items[i];
+    use->is_ready = s.is_complete;
+    if (same(rt->slots[use->binding->global->slot], UNBOUND))
+      PUSH(x->arena, forms, (struct toplevel_form){use->early, early_unit(x), false});
   }
   if (!forms.count && !s.has_expanded) arena_release(x->arena, mark);
   return forms;
@@ -183,9 +183,8 @@ struct toplevel_forms find_needs(struct expander *x, const struct node *node, bo
 
 void forget_early_definitions(struct expander *x) {
   if (!x->early_unit) return;
-  FOR_EACH (i, x->usages)
-    if (x->usages.items[i]->early)
-      x->rt->slots[x->usages.items[i]->binding->global->slot] = UNBOUND;
+  FOR_EACH (i, x->uses)
+    if (x->uses.items[i]->early) x->rt->slots[x->uses.items[i]->binding->global->slot] = UNBOUND;
   library_table(x->rt)->epoch++;
 }
 

@@ -1,5 +1,5 @@
 /* Measures time and allocation. Scheme holds a measurement as a bytevector. */
-#include "report/usage.h"
+#include "report/cost.h"
 
 #include "builtins/primitive.h"
 #include "runtime/heap.h"
@@ -7,13 +7,13 @@
 
 #include <inttypes.h>
 
-struct resource_usage usage_now(instance *rt) {
-  return (struct resource_usage){nanoseconds_now(), rt->statistics.collection_nanoseconds,
-                                 rt->statistics.compile_nanoseconds, heap_allocated(rt)};
+struct cost cost_so_far(instance *rt) {
+  return (struct cost){nanoseconds_now(), rt->statistics.collection_nanoseconds,
+                       rt->statistics.compile_nanoseconds, heap_allocated(rt)};
 }
 
-const char *usage_since(instance *rt, struct resource_usage before) {
-  struct resource_usage now = usage_now(rt);
+const char *cost_since(instance *rt, struct cost before) {
+  struct cost now = cost_so_far(rt);
   return arena_format(&rt->scratch,
                       "%.3f s, of which collecting %.3f s and compiling %.3f s; %" PRIu64
                       " bytes allocated",
@@ -23,16 +23,16 @@ const char *usage_since(instance *rt, struct resource_usage before) {
 }
 
 static value usage_leaf(instance *rt) {
-  value result = make_bytevector(rt, sizeof(struct resource_usage));
-  struct resource_usage now = usage_now(rt);
+  value result = make_bytevector(rt, sizeof(struct cost));
+  struct cost now = cost_so_far(rt);
   memcpy(as_bytevector(result)->bytes, &now, sizeof now);
   return result;
 }
 
 static value usage_since_leaf(instance *rt, value measurement) {
-  struct resource_usage before;
+  struct cost before;
   memcpy(&before, as_bytevector(measurement)->bytes, sizeof before);
-  const char *text = usage_since(rt, before);
+  const char *text = cost_since(rt, before);
   return string_from_utf8(rt, text, strlen(text));
 }
 

@@ -6,14 +6,14 @@
  */
 #include "backend/freestanding/translator.h"
 
-struct usage_walk {
+struct needs_walk {
   struct translator *t;
   struct c_group *group;
   uint32_t time;
   c_variables variables; /* of the member */
 };
 
-static void use_expression(struct usage_walk *w, const struct c_expression *expression) {
+static void use_expression(struct needs_walk *w, const struct c_expression *expression) {
   if (expression->kind == EXPRESSION_CONSTANT) expression->constant->is_used = true;
   if (expression->kind == EXPRESSION_VARIABLE || expression->kind == EXPRESSION_ADDRESS) {
     expression->variable->is_used = expression->variable->is_length_used = true;
@@ -31,9 +31,9 @@ static void use_expression(struct usage_walk *w, const struct c_expression *expr
   for (uint32_t i = 0; i < expression->count; i++) use_expression(w, expression->operands[i]);
 }
 
-static void use_block(struct usage_walk *w, struct c_block block);
+static void use_block(struct needs_walk *w, struct c_block block);
 
-static void use_loop(struct usage_walk *w, const struct c_statement *loop) {
+static void use_loop(struct needs_walk *w, const struct c_statement *loop) {
   uint32_t start = w->time;
   size_t outer_count = w->variables.count;
   use_block(w, loop->body);
@@ -42,7 +42,7 @@ static void use_loop(struct usage_walk *w, const struct c_statement *loop) {
     if (w->variables.items[i]->last_used_at > start) w->variables.items[i]->last_used_at = w->time;
 }
 
-static void use_block(struct usage_walk *w, struct c_block block) {
+static void use_block(struct needs_walk *w, struct c_block block) {
   check_c_stack(w->t->rt);
   for (struct c_statement *statement = block.first; statement; statement = statement->next) {
     w->time++;
@@ -67,7 +67,7 @@ static void use_block(struct usage_walk *w, struct c_block block) {
   }
 }
 
-static void use_member(struct usage_walk *w, const struct c_function *member) {
+static void use_member(struct needs_walk *w, const struct c_function *member) {
   struct c_group *group = w->group;
   size_t first_recursion = group->recursions.count;
   w->variables.count = 0;
@@ -85,8 +85,8 @@ static void use_member(struct usage_walk *w, const struct c_function *member) {
   }
 }
 
-void find_usage(struct translator *t, struct c_group *group) {
-  struct usage_walk w = {.t = t, .group = group};
+void find_c_needs(struct translator *t, struct c_group *group) {
+  struct needs_walk w = {.t = t, .group = group};
   FOR_EACH (i, group->members) use_member(&w, group->members.items[i]);
   FOR_EACH (i, group->recursions) {
     c_variables *saved = &group->recursions.items[i]->saved;

@@ -1,15 +1,15 @@
 /* What running something has cost, for the form `time` and the REPL's ,time. */
-#ifndef RINGTAIL_REPORT_USAGE_H
-#define RINGTAIL_REPORT_USAGE_H
+#ifndef RINGTAIL_REPORT_COST_H
+#define RINGTAIL_REPORT_COST_H
 
 #include "runtime/value.h"
 
-struct resource_usage {
+struct cost {
   uint64_t nanoseconds, collecting, compiling, bytes;
 };
 
-struct resource_usage usage_now(instance *rt);
+struct cost cost_so_far(instance *rt);
 /* One line, without its end, in the scratch arena. */
-const char *usage_since(instance *rt, struct resource_usage before);
+const char *cost_since(instance *rt, struct cost before);
 
 #endif
