@@ -113,6 +113,7 @@ bench:
 	mkdir -p $(BUILD)/project
 	cd $(BUILD)/project && rm -f ./* && \
 	  ../ringtail -I $(CURDIR)/tests/editors $(CURDIR)/bench/tools/server.scm ../ringtail
+	echo 10000000 | $(BUILD)/ringtail --stats bench/heap/mutation.scm
 	bench/freestanding/run $(BUILD)/ringtail
 	$(BUILD)/bench-embedding
 

@@ -114,7 +114,8 @@ set_tests_properties(misuse/no-procedure PROPERTIES WILL_FAIL TRUE)
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/README.md
      ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(page IN LISTS pages)
-  get_filename_component(name ${page} NAME_WE)
+  string(REGEX REPLACE "^docs/README" contents name ${page})
+  get_filename_component(name ${name} NAME_WE)
   add_test(NAME docs/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-doc
                                      ${PROJECT_SOURCE_DIR}/${page} ${ringtail})
   set_tests_properties(docs/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 180)

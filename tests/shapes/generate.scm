@@ -29,7 +29,7 @@
 
 ;; In each program, (opaque x) gives x by a call that the compiler cannot see into.
 (define preamble
-  '((import (scheme base) (scheme case-lambda))
+  '((import (scheme base) (scheme case-lambda) (scheme complex))
     (define opaque #f)
     (set! opaque (lambda (x) x))))
 
@@ -144,7 +144,37 @@
   (in-procedure
    `(+ ,@(times n (lambda (i) '(do ((k 0 (+ k 1)) (sum 0 (+ sum x))) ((= k 3) sum)))))))
 
+;; Each passes its procedure on, and so may be tailored to it.
+(define-shape (ladder-of-walkers n) (* 2 n)
+  `(,@(times n (lambda (i)
+                 `(define (,(p i) f items)
+                    (if (null? items)
+                        ,(if (= i 0) 0 `(,(p (- i 1)) f '(1)))
+                        (+ (f (car items)) (,(p i) f (cdr items)))))))
+    (,(p (- n 1)) (lambda (x) (+ x 1)) (opaque '(1)))))
+
+(define-shape (long-chain-of-pairs n) n
+  (in-procedure `(let* ((pair (cons 0 x)) ,@(times n (lambda (i) '(pair (cons (+ (car pair) 1) x)))))
+                   (car pair))))
+
+(define-shape (long-complex-sum n) #t
+  (in-procedure `(let* ((z (make-rectangular 0. (inexact x)))
+                        ,@(times n (lambda (i) '(z (+ z +1.i)))))
+                   (= (imag-part z) ,(+ n 1)))))
+
+;; Past some hundreds, each call costs a quarter more, once and for all: see SPLITTING_SIZE_LIMIT.
+(define-shape (many-curried-calls n) (* 2 (quotient n 8))
+  `((define (add a) (lambda (b) (+ a b)))
+    ,@(in-procedure `(let ((f (opaque add)) (sum (list 0)))
+                       ,@(times (quotient n 8) (lambda (i) '(set-car! sum ((f (car sum)) 2))))
+                       (car sum)))))
+
 ;;; Wide
+
+(define-shape (wide-dispatch n) (- n 1)
+  `(,@(times n (lambda (i) `(define-record-type ,(name "t" i) (,(v i)) ,(p i))))
+    ,@(in-procedure `(let ((record (opaque (,(v (- n 1))))))
+                       (cond ,@(times n (lambda (i) `((,(p i) record) ,i))))))))
 
 (define-shape (table-of-lambdas n) n
   `((define table (list ,@(times n (lambda (i) `(cons ',(v i) (lambda (x) (+ x ,i)))))))
@@ -247,6 +277,12 @@
     ,@(in-procedure
        `(let ((v0 x))
           ,(nest n (lambda (i inner) `(bind (+ ,(v i) x) (lambda (,(v (+ i 1))) ,inner))) (v n))))))
+
+(define-shape (nested-walks n) 1
+  (in-procedure '(define count 0)
+                (nest n (lambda (i inner) `(for-each (lambda (,(v i)) ,inner) (opaque '(1))))
+                      '(set! count (+ count 1)))
+                'count))
 
 (define-shape (nested-guards n) n
   (in-procedure (nest n (lambda (i inner) `(+ x (guard (e ((eqv? e ,i) 0)) ,inner))) 0)))
