@@ -7,15 +7,26 @@ file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/tests/*.scm ${PROJECT_SOURCE_DIR}/examples/*.scm)
 list(FILTER tests EXCLUDE REGEX "/(lib|data|differential|limits|shapes|misuse|editors)/")
 
+function(write_script name text)
+  file(GENERATE OUTPUT ${name} CONTENT "#!/bin/sh\n${text} \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endfunction()
+
+# In a cross-build, a test runs an executable that it has made through $RINGTAIL_EMULATOR.
+if(CMAKE_CROSSCOMPILING)
+  set(emulator ${CMAKE_CURRENT_BINARY_DIR}/emulator)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" words)
+  write_script(${emulator} "exec '${words}'")
+  file(WRITE ${emulator}.cmake "set(ENV{RINGTAIL_EMULATOR} ${emulator})\n")
+  set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${emulator}.cmake)
+endif()
+
 # Sets a variable to the command by which a script runs a target. In a cross-build that is a
 # stand-in, which runs it in the emulator.
 function(command_of target variable)
   set(command $<TARGET_FILE:${target}>)
   if(CMAKE_CROSSCOMPILING)
-    list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
-    file(GENERATE OUTPUT emulated/${target}
-         CONTENT "#!/bin/sh\nexport RINGTAIL_EMULATED=1\nexec '${emulator}' '${command}' \"$@\"\n"
-         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+    write_script(emulated/${target} "exec '${emulator}' '${command}'")
     set(command ${CMAKE_CURRENT_BINARY_DIR}/emulated/${target})
   endif()
   set(${variable} ${command} PARENT_SCOPE)

@@ -73,7 +73,8 @@ static void mark_exposed_globals(struct expander *x, const struct library *libra
   FOR_EACH (i, library->exports) note_macro(x, &search, library->exports.items[i].binding);
   while (search.work.count) {
     const struct macro *macro = POP(search.work);
-    for (const struct rule *rule = macro->rules; rule < macro->rules + macro->rule_count; rule++) {
+    for (size_t r = 0; r < macro->rule_count; r++) {
+      const struct rule *rule = &macro->rules[r];
       FOR_EACH (i, rule->names) {
         struct inserted_name inserted = rule->names.items[i];
         struct binding *binding = resolve_in(x, inserted.name, current_home(x)).binding;

@@ -20,7 +20,7 @@
 
 (check (guard (e ((process-timeout? e) 'late)) (process-run '("sleep" "60") 'timeout .01)) 'late)
 ;; An emulator has no vfork, by which the C library learns that.
-(unless (get-environment-variable "RINGTAIL_EMULATED")
+(unless (get-environment-variable "RINGTAIL_EMULATOR")
   (check (guard (e (#t (posix-error-name e))) (process-run '("/no/such/program"))) 'ENOENT))
 (check-error (process-output '("false")) "exit status 1 from (\"false\")")
 (check-error (process-run "ls -l") "process-run: expected a list of strings")

@@ -9,7 +9,7 @@ if(RINGTAIL_SANITIZE)
   set(c_flags "-fsanitize=address,undefined -fno-sanitize-recover=all")
 endif()
 set(folder $<TARGET_FILE_DIR:ringtail_shared>)
-set(c_libraries "-L${folder} -Wl,-rpath,${folder} -lringtail")
+set(c_libraries "-L${folder} -Wl,-rpath,${folder} -lringtail ${CMAKE_EXE_LINKER_FLAGS}")
 
 # `compiler` is a command with its options, or nothing for `ringtail build`.
 function(add_shipped_tests configuration compiler pattern)
@@ -25,7 +25,7 @@ function(add_shipped_tests configuration compiler pattern)
       ${configuration}/${name}
       PROPERTIES TIMEOUT 1800
                  ENVIRONMENT
-                 "RINGTAIL=$<TARGET_FILE:ringtail>;SHIP_CC=${compiler};SHIP_LIBRARIES=${c_libraries}")
+                 "RINGTAIL=${ringtail};SHIP_CC=${compiler};SHIP_LIBRARIES=${c_libraries}")
   endforeach()
 endfunction()
 
@@ -35,12 +35,12 @@ add_shipped_tests(emit-c-O0 "${CMAKE_C_COMPILER} ${c_flags} -O0"
 add_shipped_tests(emit-c-O2 "${CMAKE_C_COMPILER} ${c_flags} -O2" "/(bisection|cps-interpreter)")
 # A sanitized library needs the run time of the compiler that built it.
 find_program(CLANG clang)
-if(CLANG AND NOT RINGTAIL_SANITIZE)
+if(CLANG AND NOT RINGTAIL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_shipped_tests(emit-c-clang "${CLANG} -O2" "/(bisection|cps-interpreter)")
 endif()
 
 add_test(NAME emit-c-O0/differential COMMAND ${PROJECT_SOURCE_DIR}/tests/differential/run
-                                             $<TARGET_FILE:ringtail> 300 8 emit-c-O0)
+                                             ${ringtail} 300 8 emit-c-O0)
 set_tests_properties(emit-c-O0/differential
                      PROPERTIES ENVIRONMENT "DIFFERENTIAL_CC=${CMAKE_C_COMPILER} ${c_flags}")
 
