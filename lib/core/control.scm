@@ -8,11 +8,25 @@
 
 ;;; Calls
 
+;; A list of up to as many items as there are marks is passed with no call of C.
+(define-syntax %apply-short
+  (syntax-rules ()
+    ((_ (procedure argument ...) rest () otherwise)
+     (if (null? rest) (procedure argument ...) otherwise))
+    ((_ (procedure argument ...) rest (mark . marks) otherwise)
+     (cond ((pair? rest)
+            (let ((item (car rest)) (more (cdr rest)))
+              (%apply-short (procedure argument ... item) more marks otherwise)))
+           ((null? rest) (procedure argument ...))
+           (else otherwise)))))
+
 (define apply
   (case-lambda
     ((procedure arguments)
      (%declare (tail-calls procedure))
-     (%apply procedure arguments))
+     (%apply-short (procedure) arguments (* * *) (%apply procedure arguments)))
+    ((procedure first arguments)
+     (%apply-short (procedure first) arguments (* * *) (%apply procedure (cons first arguments))))
     ((procedure first . more) (%apply procedure (%cons* first more)))))
 
 (define (%cons* first more)
