@@ -9,14 +9,12 @@
 #define CLOSURE register_operand(CLOSURE_REGISTER)
 #define SAVED(number) INSTANCE_FIELD(registers[number])
 
+/* The first labels. One saving call returns, and the other jumps to the function's result. */
+enum { AND_RETURN, AND_JUMP, LABEL_COUNT };
+
 static const void *start_stub(struct emitter *e) {
   align_code(e->a, OBJECT_ALIGNMENT);
   return next_address(e->a);
-}
-
-static void call_c(struct emitter *e, uintptr_t function) {
-  add_move(&e->s, SCRATCH, immediate((int64_t)function));
-  machine_call_c(e);
 }
 
 static bool machine_has(int32_t number) {
@@ -38,18 +36,20 @@ static void restore_registers(struct emitter *e) {
   machine_load_link(e);
 }
 
-/* Calls function(rt, argument), and then returns, or jumps to its result. */
-static const void *saving_stub(struct emitter *e, uintptr_t function, struct operand argument,
-                               bool jumps) {
-  const void *start = start_stub(e);
+/* Calls the function in SCRATCH, with the argument that waits in that register's place. */
+static void assemble_saving_call(struct emitter *e) {
   save_registers(e);
-  add_move(&e->s, register_operand(FIRST_LEAF_REGISTER), argument);
-  call_c(e, function);
-  restore_registers(e);
-  if (jumps)
-    machine_transfer_through(e, BY_JUMP, SCRATCH);
-  else
-    machine_return(e, true);
+  add_move(&e->s, register_operand(FIRST_LEAF_REGISTER), SAVED(SCRATCH_REGISTER));
+  machine_call_c(e);
+}
+
+/* Calls function(rt, argument), by one of the two saving calls. */
+static const void *saving_stub(struct emitter *e, uintptr_t function, struct operand argument,
+                               label how) {
+  const void *start = start_stub(e);
+  add_move(&e->s, SAVED(SCRATCH_REGISTER), argument);
+  add_move(&e->s, SCRATCH, immediate((int64_t)function));
+  machine_jump(e, ALWAYS, how);
   return start;
 }
 
@@ -109,7 +109,8 @@ static void assemble_barrier(struct emitter *e) {
 
   bind_label(e->a, other);
   add_move(s, kept, RESULT);
-  call_c(e, (uintptr_t)continuation_return); /* which has a frame to return to */
+  add_move(s, SCRATCH, immediate((intptr_t)continuation_return));
+  machine_call_c(e); /* which has a frame to return to */
   add_move(s, RESULT, kept);
   return_to_top_frame(e);
 
@@ -139,7 +140,7 @@ static void assemble_box(struct emitter *e) {
   add_change(s, OP_ADD, HEAP_TOP, sizeof(struct boxed_flonum));
   machine_return(e, true);
   bind_label(e->a, full);
-  saving_stub(e, (uintptr_t)box_float_bits, SCRATCH, false);
+  saving_stub(e, (uintptr_t)box_float_bits, SCRATCH, AND_RETURN);
 }
 
 static void assemble_remember(struct emitter *e) {
@@ -154,19 +155,28 @@ static void assemble_remember(struct emitter *e) {
   machine_jump(e, when(SCRATCH, IF_EQUAL, INSTANCE_FIELD(remembered_end)), full);
   machine_return(e, true);
   bind_label(e->a, full);
-  saving_stub(e, (uintptr_t)heap_grow_remembered_set, SCRATCH, false);
+  saving_stub(e, (uintptr_t)heap_grow_remembered_set, SCRATCH, AND_RETURN);
 }
 
 static void assemble_shared_stubs(struct assembler *a, void *context) {
   struct emitter *e = context;
   struct stubs *stubs = &native_of(e->rt)->stubs;
   begin_emitting(e, a);
-  label barrier = new_label(a);
+  for (int i = 0; i < LABEL_COUNT; i++) new_label(a);
+  label barrier = new_label(a), restore = new_label(a);
   stubs->resume = (value(*)(instance *))(uintptr_t)start_stub(e);
   machine_come_from_c(e);
   stubs->returns.failed = next_address(a); /* any address that is never returned to */
+  machine_jump(e, ALWAYS, restore);
+  bind_label(a, AND_RETURN);
+  assemble_saving_call(e);
+  bind_label(a, restore);
   restore_registers(e);
   machine_return(e, true);
+  bind_label(a, AND_JUMP);
+  assemble_saving_call(e);
+  restore_registers(e);
+  machine_transfer_through(e, BY_JUMP, SCRATCH);
   stubs->returns.resuming = start_stub(e);
   assemble_resuming(e, barrier);
   stubs->enter = (value(*)(instance *, value, value))(uintptr_t)start_stub(e);
@@ -183,10 +193,10 @@ static void assemble_shared_stubs(struct assembler *a, void *context) {
   assemble_box(e);
   stubs->services[SERVICE_REMEMBER] = start_stub(e);
   assemble_remember(e);
-  stubs->services[SERVICE_ATTEND] = saving_stub(e, (uintptr_t)instance_attend, SCRATCH, false);
-  stubs->services[SERVICE_FAIL] = saving_stub(e, (uintptr_t)raise_failure, SCRATCH, false);
-  stubs->link = saving_stub(e, (uintptr_t)complete_link, SCRATCH, true);
-  stubs->resolve = saving_stub(e, (uintptr_t)resolve_closure, CLOSURE, true);
+  stubs->services[SERVICE_ATTEND] = saving_stub(e, (uintptr_t)instance_attend, SCRATCH, AND_RETURN);
+  stubs->services[SERVICE_FAIL] = saving_stub(e, (uintptr_t)raise_failure, SCRATCH, AND_RETURN);
+  stubs->link = saving_stub(e, (uintptr_t)complete_link, SCRATCH, AND_JUMP);
+  stubs->resolve = saving_stub(e, (uintptr_t)resolve_closure, CLOSURE, AND_JUMP);
   put_constants(e);
 }
 
