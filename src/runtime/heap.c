@@ -170,14 +170,13 @@ static void resize_nursery(instance *rt, size_t survived) {
   heap->nursery_limit = heap->nursery + size;
 }
 
-/* A small heap may treble, since memory is then cheap beside time, and a big one may grow by half.
- * One that is still growing gets more room, as marking it again soon would free little. */
+/* A small heap may grow several times over, since memory is then cheap beside time, and a big one
+ * by half. One that is still growing gets more room, as marking it again soon would free little. */
 static void plan_next_major_collection(instance *rt, size_t before) {
   struct heap *heap = rt->heap;
   size_t live = old_size(heap) + heap->held, small = live < SMALL_HEAP ? live : SMALL_HEAP;
   size_t limit = rt->options.heap_limit;
-  size_t growth = live > before - before / 4 ? 3 * small + live : 3 * small / 2 + live / 2;
-  growth += SMALLEST_GROWTH;
+  size_t growth = SMALLEST_GROWTH + 3 * small + (live > before - before / 4 ? live : live / 2);
   if (live + growth > limit) growth = (live < limit ? limit - live : 0) + limit / 8;
   heap->major_threshold = old_size(heap) + growth;
   heap->charged = 0;
