@@ -86,9 +86,11 @@ foreach(source IN LISTS units)
   add_test(NAME unit/${name} COMMAND test-${name})
 endforeach()
 
+# On another machine it is named only for the linters.
+add_executable(encodings EXCLUDE_FROM_ALL aarch64/encodings.c)
+target_link_libraries(encodings PRIVATE libringtail)
 if(machine STREQUAL aarch64)
-  add_executable(encodings aarch64/encodings.c)
-  target_link_libraries(encodings PRIVATE libringtail)
+  set_target_properties(encodings PROPERTIES EXCLUDE_FROM_ALL FALSE)
   command_of(encodings encodings)
   add_test(NAME aarch64/encodings COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/aarch64/run ${encodings}
                                           ${CMAKE_C_COMPILER} ${CMAKE_OBJCOPY})

@@ -269,6 +269,7 @@ static void note_arguments(struct study *study, const struct node *call) {
   const struct node *callee = call->call.callee;
   if (callee->kind != NODE_LOCAL && callee->kind != NODE_GLOBAL) return;
   const struct routine *around = study->routine;
+  INVARIANT(around);
   for (int i = 0; around && !refers_to(callee, around); i++)
     around = i < NESTING_LOOKED_AT ? around->parent : NULL;
   const struct clause *clause = around ? around->node->lambda.clauses : NULL;

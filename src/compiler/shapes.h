@@ -7,7 +7,7 @@
 
 /* The first adds a link to a shape, or to zero. Both give zero if there is no such shape. */
 int32_t extend_shape(int32_t shape, uint32_t count);
-int32_t chain_shape(const struct node *lambda);
+int32_t chain_shape(const struct node *node);
 /* How many arguments there are in all. */
 uint32_t shape_total(int32_t shape);
 

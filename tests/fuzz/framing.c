@@ -22,7 +22,7 @@ static uint64_t receive_in_pieces(instance *rt, struct input input, size_t piece
       size_t length;
       const char *text = channel_peek(&channel, &length);
       hash = hash * 31 + (text != NULL) + 1;
-      for (size_t i = 0; i < length; i++) hash = hash * 31 + (uint8_t)text[i];
+      for (size_t i = 0; text && i < length; i++) hash = hash * 31 + (uint8_t)text[i];
       channel_pass(&channel);
     }
   }

@@ -5,6 +5,8 @@
 
 #include "runtime/trail.h"
 
+_Static_assert(TRAIL_CODE_BITS == 16, "one instruction replaces a code");
+
 static int64_t offset_of_slot(struct operand slot) { return ((int64_t)slot.index + 1) * WORD_SIZE; }
 
 /* Of a slot or of memory. A load of a general register needs no other. */
@@ -271,7 +273,6 @@ size_t machine_compute(struct emitter *e, const struct instruction *first, size_
   case OP_ROTATE_LEFT: emit_shift(e, first); break;
   case OP_ADD_HOP:
   case OP_REPLACE_HOP:
-    _Static_assert(TRAIL_CODE_BITS == 16, "one instruction replaces a code");
     if (first->operation == OP_ADD_HOP) put_shift_left(a, result, result, TRAIL_CODE_BITS);
     put(a, A64_MOVK, result, (int)x[1].bits, 0);
     break;

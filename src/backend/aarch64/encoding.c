@@ -97,7 +97,7 @@ static bool put_with_small(struct assembler *a, uint32_t opcode, int to, int fro
   uint64_t size = n < 0 ? -(uint64_t)n : (uint64_t)n;
   bool is_shifted = size >> IMMEDIATE_BITS;
   if (is_shifted && (size >> 2 * IMMEDIATE_BITS || size % (1 << IMMEDIATE_BITS))) return false;
-  opcode = (opcode ^ 0x1a000000 ^ (n < 0 ? SUBTRACTS : 0)) | (uint32_t)is_shifted << 22;
+  opcode = (opcode ^ 0x1a000000 ^ (n < 0 ? SUBTRACTS : 0)) | (is_shifted ? 1U << 22 : 0);
   put(a, with_fourth(opcode, (int64_t)(is_shifted ? size >> IMMEDIATE_BITS : size)), to, from, 0);
   return true;
 }
