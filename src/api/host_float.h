@@ -38,7 +38,7 @@ static inline void float_enter(struct float_state *host) {
 /* Writing what a register holds already is quicker than reading it. */
 static inline void float_leave(const struct float_state *host) {
   uint16_t status, control;
-  __asm__ volatile("fnstsw %0; fnstcw %1" : "=a"(status), "=m"(control) : : "memory");
+  __asm__ volatile("fnstsw %0; fnstcw %1" : "=&a"(status), "=m"(control) : : "memory");
   int raised = status & ~host->x87_status & FE_ALL_EXCEPT;
   if (raised) feclearexcept(raised);
   set_sse_state(host->sse);

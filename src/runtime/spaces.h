@@ -39,10 +39,10 @@ struct block {
   _Alignas(OBJECT_ALIGNMENT) char objects[];
 };
 
-/* These two take an old object that is not large. */
+/* These two take an old object that is not large. For a prefetch, the first takes any word. */
 static inline struct chunk *chunk_of(value v) {
-  struct block *block = (struct block *)(uintptr_t)(v.bits & ~(uint64_t)(BLOCK_SIZE - 1));
-  return &block->chunks[v.bits % BLOCK_SIZE / CHUNK_SIZE];
+  uintptr_t block = v.bits & ~(uint64_t)(BLOCK_SIZE - 1), index = v.bits % BLOCK_SIZE / CHUNK_SIZE;
+  return (struct chunk *)(block + offsetof(struct block, chunks) + index * sizeof(struct chunk));
 }
 static inline size_t granule_of(value v) { return v.bits / OBJECT_ALIGNMENT % CHUNK_GRANULES; }
 
