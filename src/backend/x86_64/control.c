@@ -1,7 +1,7 @@
 /* x86-64: its registers, and the code for tests, jumps, calls, frames and the border with C.
  *
  * rsp is the Scheme stack, so calls and returns are the machine's own, and it changes to the C
- * stack for each call of C. r14 is the instance and r15 the top of the heap. rax, xmm14 and xmm15
+ * stack for each call of C. r14 is the instance and r15 the top of the heap. rax and xmm15
  * are scratch. */
 #include "backend/x86_64/operands.h"
 
